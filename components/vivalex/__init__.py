@@ -1,0 +1,6 @@
+"""spaCy components that expand acronyms and link species in clinical text."""
+
+from .about import __version__
+from .errors import VivalexError
+
+__all__ = ["VivalexError", "__version__"]

@@ -1,0 +1,28 @@
+"""Turn the LivingNER archive into DocBins and a file of unlabelled texts."""
+
+from pathlib import Path
+
+import srsly
+
+from vivalex.corpora import livingner
+from vivalex.corpora.archive import Archive
+from vivalex.errors import run_script
+from vivalex.tokenizer import blank
+
+
+def main(archive_path: Path, output: Path) -> None:
+    archive, nlp = Archive(archive_path), blank()
+    parts: dict[bool, list] = {False: [], True: []}
+    for doc in livingner.gold_docs(nlp, archive, "training"):
+        parts[livingner.is_held_out(doc.user_data["id"])].append(doc)
+    livingner.save_docs(parts[False], output / "train" / "fit.spacy")
+    livingner.save_docs(parts[True], output / "train" / "tune.spacy")
+    livingner.save_docs(livingner.gold_docs(nlp, archive, "valid"), output / "dev.spacy")
+    unlabelled = livingner.unlabelled_texts(archive)
+    records = ({"id": name, "text": text} for name, text in unlabelled.items())
+    srsly.write_jsonl(output / "unlabelled.jsonl", records)
+    print(f"{len(parts[False])} cases to fit, {len(parts[True])} to tune, {len(unlabelled)} unlabelled")
+
+
+if __name__ == "__main__":
+    run_script(main)
