@@ -1,0 +1,157 @@
+"""What acronyms can stand for: the shipped senses, with a user's on top."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..formats.inventory import Entry, read_inventory
+from .spelling import DATA, caseless, sense_key, singular, undotted
+
+USER_SHARE = 0.9  # of the prior, where a user's table and ours both know an acronym
+_SMOOTHING = 0.5
+_CACHE_SIZE = 20_000
+
+
+class Sense(NamedTuple):
+    expansion: str
+    prior: float
+    count: int  # type: ignore[assignment]
+    origin: str
+
+
+def merge_variants(entries: Iterable[Entry]) -> list[Entry]:
+    """One entry per acronym and sense, in its commonest spelling, with the counts added."""
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[undotted(entry.acronym), sense_key(entry.expansion)].append(entry)
+    return [
+        max(group, key=lambda entry: entry.count)._replace(count=sum(e.count for e in group))
+        for group in groups.values()
+    ]
+
+
+class _Table:
+    """Entries by the spellings of their acronyms."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.exact: dict[str, list[Entry]] = {}
+        for entry in entries:
+            self.exact.setdefault(undotted(entry.acronym), []).append(entry)
+
+    @cached_property
+    def _by_caseless(self) -> dict[str, str]:
+        # Of `MG`, `Mg` and `mg`, the one in capitals stands for any other spelling.
+        return {caseless(key): key for key in sorted(self.exact, reverse=True)}
+
+    def resolve(self, form: str) -> str | None:
+        forms = (form, singular(form))
+        keys = (*forms, *(self._by_caseless.get(caseless(each)) for each in forms))
+        return next((key for key in keys if key in self.exact), None)
+
+    def senses(self, key: str | None) -> list[Sense]:
+        entries = merge_variants(self.exact[key]) if key is not None else []
+        total = sum(entry.count + _SMOOTHING for entry in entries)
+        return [
+            Sense(e.expansion, (e.count + _SMOOTHING) / total, e.count, e.origin) for e in entries
+        ]
+
+
+class Inventory:
+    """Senses by acronym. `abbreviations` are units and lower-case forms, marked on request."""
+
+    def __init__(
+        self,
+        entries: Iterable[Entry] = (),
+        *,
+        abbreviations: Iterable[Entry] = (),
+        user: Iterable[Entry] = (),
+    ) -> None:
+        self.entries, self.abbreviations = tuple(entries), tuple(abbreviations)
+        self.user = tuple(user)
+        self._ours = _Table(self.entries + self.abbreviations)
+        self._theirs = _Table(self.user)
+        self._cache: dict[str, tuple[Sense, ...]] = {}
+
+    @staticmethod
+    @cache
+    def shipped(lang: str) -> "Inventory":
+        """Our inventory for a language; empty for one that we have none for."""
+        main, lower = (
+            read_inventory(path) if path.exists() else []
+            for path in (DATA / f"{lang}.tsv", DATA / f"{lang}_lower.tsv")
+        )
+        return Inventory(main, abbreviations=lower)
+
+    def extended(self, user: Sequence[Entry]) -> "Inventory":
+        return Inventory(self.entries, abbreviations=self.abbreviations, user=(*self.user, *user))
+
+    def senses(self, acronym: str) -> tuple[Sense, ...]:
+        """The likeliest first. Dots, a plural ending and letter case need not match."""
+        found = self._cache.get(acronym)
+        if found is None:
+            if len(self._cache) >= _CACHE_SIZE:
+                self._cache.clear()
+            found = self._cache[acronym] = self._look_up(undotted(acronym))
+        return found
+
+    def _look_up(self, form: str) -> tuple[Sense, ...]:
+        our_key, their_key = self._ours.resolve(form), self._theirs.resolve(form)
+        if our_key == form and their_key not in (form, singular(form)):
+            # A user's `MG` says nothing about `mg`, but their `hta` is our `HTA`.
+            is_other_acronym = their_key in self._ours.exact or not form.isupper()
+            their_key = None if is_other_acronym else their_key
+        ours, theirs = self._ours.senses(our_key), self._theirs.senses(their_key)
+        senses = _blend(ours, theirs) if ours and theirs else ours or theirs
+        return tuple(sorted(senses, key=lambda sense: (-sense.prior, sense.expansion)))
+
+    def __contains__(self, acronym: str) -> bool:
+        return bool(self.senses(acronym))
+
+    def __iter__(self) -> Iterator[str]:
+        """The acronyms, without their dots."""
+        return iter(self._ours.exact | self._theirs.exact)
+
+    def __len__(self) -> int:
+        return len(self._ours.exact.keys() | self._theirs.exact.keys())
+
+
+def _blend(ours: list[Sense], theirs: list[Sense]) -> list[Sense]:
+    blended = {sense_key(s.expansion): s._replace(prior=s.prior * USER_SHARE) for s in theirs}
+    for sense in ours:
+        key = sense_key(sense.expansion)
+        same = blended.get(key, sense._replace(prior=0.0))
+        blended[key] = same._replace(prior=same.prior + sense.prior * (1 - USER_SHARE))
+    return list(blended.values())
+
+
+class HasInventory:
+    """A component's inventory. The component sets `lang`, which picks the shipped one."""
+
+    lang: str
+    _user_entries: tuple[Entry, ...] = ()
+    _replace_shipped = False
+    _inventory: Inventory | None = None
+
+    @property
+    def inventory(self) -> Inventory:
+        if self._inventory is None:
+            base = Inventory() if self._replace_shipped else Inventory.shipped(self.lang)
+            self._inventory = base.extended(self._user_entries) if self._user_entries else base
+        return self._inventory
+
+    def add_inventory(self, path: str | Path, *, replace: bool = False) -> None:
+        """Put a user's table on top of the inventory, or with `replace` in its place."""
+        entries = read_inventory(path)
+        self._user_entries = (*(() if replace else self._user_entries), *entries)
+        self._replace_shipped |= replace
+        self._inventory = None
+
+    def inventory_state(self) -> dict[str, Any]:
+        return {"entries": list(map(list, self._user_entries)), "replace": self._replace_shipped}
+
+    def set_inventory_state(self, state: dict[str, Any]) -> None:
+        self._user_entries = tuple(Entry(*row) for row in state["entries"])
+        self._replace_shipped = state["replace"]
+        self._inventory = None

@@ -1,0 +1,50 @@
+"""The keys under which spellings of one acronym, or of one sense, meet."""
+
+import re
+import unicodedata
+from functools import cache
+from pathlib import Path
+
+from ..text import fold
+
+DATA = Path(__file__).parent / "data"
+
+_ACRONYM_NOISE = {
+    **dict.fromkeys([ord("."), 0xAD, 0xFEFF, 0x200B, 0x200C, 0x200D, 0x2060]),
+    **dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-"),
+    0x2019: "'",
+}
+_PLURAL = re.compile(r"(.+[A-Z\d])'?e?s|([A-Z]{4,})S")
+_SENSE_WORD = re.compile(r"[^\W_]+|\+")
+_ENDING = re.compile(r"(?<=\w{3})(?:es|s|e)$")
+_DOUBLED = re.compile(r"(?<=r)r|(?<=s)s|(?<=anti)i")
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """The words of `data/NAME.txt`, folded; none if a language has no such list."""
+    path = DATA / f"{name}.txt"
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    return frozenset(fold(" ".join(line for line in lines if not line.startswith("#"))).split())
+
+
+def undotted(acronym: str) -> str:
+    """`V.I.H.` and `VIH` are one acronym; `Mg` and `mg` are two."""
+    return "".join(unicodedata.normalize("NFKC", acronym).translate(_ACRONYM_NOISE).split())
+
+
+def singular(acronym: str) -> str:
+    plural = _PLURAL.fullmatch(acronym)
+    return plural[1] or plural[2] if plural else acronym
+
+
+def caseless(acronym: str) -> str:
+    return fold(acronym).replace("-", "")
+
+
+def sense_key(expansion: str) -> str:
+    """The same for senses that differ in case, accents, spacing, number or articles."""
+    words = _SENSE_WORD.findall(fold(expansion))
+    linking = word_list("linking_words")
+    stems = [_ENDING.sub("", word) for word in words[:-1] if word not in linking]
+    return _DOUBLED.sub("", "".join(stems + [_ENDING.sub("", word) for word in words[-1:]]))

@@ -1,0 +1,85 @@
+"""Acronym inventories: tables with a row per sense, and SDU dictionaries."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import VivalexError, check_format
+from .table import read_table
+
+FORMAT_VERSION = 1
+
+_COUNT = re.compile(r"(\d{1,15})(?:[.,]0{1,2})?")
+_GROUPED_COUNT = re.compile(r"\d{1,3}(?:[.,'\s]\d{3}){1,4}")
+
+
+class Entry(NamedTuple):
+    acronym: str
+    expansion: str
+    count: int = 1  # type: ignore[assignment]
+    origin: str = "user"
+
+
+def read_inventory(path: str | Path) -> list[Entry]:
+    path = Path(path)
+    return list(_dictionary_entries(path) if path.suffix.lower() == ".json" else _rows(path))
+
+
+def _rows(path: Path) -> Iterator[Entry]:
+    optional = ("count", "origin", "format_version")
+    for line, row in read_table(path, ("acronym", "expansion"), optional):
+        where = f"{path}, line {line}"
+        if version := row.get("format_version"):
+            check_format(where, int(version) if version.isdecimal() else version, FORMAT_VERSION)
+        entry = _entry(row["acronym"], row["expansion"], where)
+        yield entry._replace(
+            count=_count(row.get("count") or "1", where), origin=row.get("origin") or entry.origin
+        )
+
+
+def _entry(acronym: str, expansion: str, where: str) -> Entry:
+    for name, value in (("acronym", acronym), ("expansion", expansion)):
+        if not any(map(str.isalnum, value)):
+            raise VivalexError(f"{where}: the {name} is missing. Fill it in or delete the entry.")
+    return Entry(" ".join(acronym.split()), " ".join(expansion.split()))
+
+
+def _count(cell: str, where: str) -> int:
+    if whole := _COUNT.fullmatch(cell):
+        return int(whole[1])
+    if _GROUPED_COUNT.fullmatch(cell):
+        return int(re.sub(r"\D", "", cell))
+    raise VivalexError(
+        f"{where}: the count is {cell[:40]!r}. Give a whole number of 0 or more, or leave it empty."
+    )
+
+
+def _dictionary_entries(path: Path) -> Iterator[Entry]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        # Pairs, so that an acronym listed twice keeps all its senses.
+        pairs: Any = json.loads(text, object_pairs_hook=tuple)
+    except OSError as error:
+        raise VivalexError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise VivalexError(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise VivalexError(
+            f"{path}, line {error.lineno}: not valid JSON ({error.msg}). Correct it there."
+        ) from None
+    remedy = 'Write it as {"ACRONYM": ["expansion", ...]}.'
+    if not isinstance(pairs, tuple):
+        raise VivalexError(f"{path}, line 1: not a JSON object. {remedy}")
+    line, position = 1, 0
+    keys = re.finditer(r'"(?:[^"\\]|\\.)*+"(\s*:)?', text)
+    starts = (key.start() for key in keys if key[1])
+    for (acronym, senses), start in zip(pairs, starts, strict=False):
+        line, position = line + text.count("\n", position, start), start
+        where = f"{path}, line {line}"
+        senses = [senses] if isinstance(senses, str) else senses
+        if not isinstance(senses, list) or not all(isinstance(sense, str) for sense in senses):
+            raise VivalexError(f"{where}: {acronym!r} has no list of expansions. {remedy}")
+        yield from (_entry(acronym, sense, where) for sense in senses)
