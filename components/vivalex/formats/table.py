@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..errors import VivalexError
 from ..text import fold
-from .decoding import read_lines, undecodable, wrong_encoding
+from .decoding import STDIN, read_lines, undecodable, wrong_encoding
 
 WORKBOOKS = (".xlsx", ".xlsm")
 _SEPARATORS = "\t,;|"
@@ -61,7 +61,7 @@ def open_table(
 ) -> Table:
     """The header and the unchanged rows. A bad row carries its problem, and the rest follow."""
     path = Path(path)
-    if not path.exists() or path.is_dir():
+    if path != STDIN and (not path.exists() or path.is_dir()):
         raise VivalexError(f"{path}: there is no such file. Check the path.")
     if path.suffix.lower() in (".xls", ".ods"):
         raise VivalexError(f"{path}: this kind of workbook is not read. Save it as XLSX or CSV.")
