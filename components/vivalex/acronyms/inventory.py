@@ -1,5 +1,6 @@
 """What acronyms can stand for: the shipped senses, with a user's on top."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -12,6 +13,8 @@ from .spelling import DATA, caseless, sense_key, singular, undotted
 USER_SHARE = 0.9  # of the prior, where a user's table and ours both know an acronym
 _SMOOTHING = 0.5
 _CACHE_SIZE = 20_000
+_CLINGING = re.compile(r"^(?:[LlDd]'|\W{1,3})|\W{1,3}$")
+_NUMBERED = re.compile(r"([A-Z]{2,})-(\d\d?|I{1,3})")
 
 
 class Sense(NamedTuple):
@@ -93,8 +96,18 @@ class Inventory:
         if found is None:
             if len(self._cache) >= _CACHE_SIZE:
                 self._cache.clear()
-            found = self._cache[acronym] = self._look_up(undotted(acronym))
+            found = self._cache[acronym] = self._look_up_parts(undotted(acronym))
         return found
+
+    def _look_up_parts(self, form: str) -> tuple[Sense, ...]:
+        # Another tokenizer may leave a sign or an article on the acronym: `VIH+`, `L'ARS`.
+        if senses := self._look_up(form) or self._look_up(_CLINGING.sub("", form)):
+            return senses
+        if numbered := _NUMBERED.fullmatch(form):  # `IL-28`
+            stem, number = numbered.groups()
+            senses = self._look_up(stem)
+            return tuple(s._replace(expansion=f"{s.expansion} {number}") for s in senses)
+        return ()
 
     def _look_up(self, form: str) -> tuple[Sense, ...]:
         our_key, their_key = self._ours.resolve(form), self._theirs.resolve(form)

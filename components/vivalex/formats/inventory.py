@@ -1,13 +1,15 @@
 """Acronym inventories: tables with a row per sense, and SDU dictionaries."""
 
+import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import VivalexError, check_format
-from .table import read_table
+from .atomic import replacing
+from .table import WORKBOOKS, read_table
 
 FORMAT_VERSION = 1
 
@@ -25,6 +27,32 @@ class Entry(NamedTuple):
 def read_inventory(path: str | Path) -> list[Entry]:
     path = Path(path)
     return list(_dictionary_entries(path) if path.suffix.lower() == ".json" else _rows(path))
+
+
+def check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise VivalexError(f"{path} is a folder. Give the name of a file, such as inventory.tsv.")
+    if path.suffix.lower() in (*WORKBOOKS, ".xls", ".ods", ".parquet", ".jsonl"):
+        raise VivalexError(f"{path}: an inventory is written as .tsv, .csv or .json. Pick one.")
+
+
+def write_inventory(entries: Iterable[Entry], path: str | Path) -> None:
+    """TSV, or by the suffix CSV or an SDU dictionary, which has no counts or origins."""
+    path = Path(path)
+    check_writable(path)
+    suffix = path.suffix.lower()
+    # Excel reads a CSV as UTF-8 only after a byte-order mark.
+    encoding, separator = ("utf-8-sig", ",") if suffix == ".csv" else ("utf-8", "\t")
+    with replacing(path) as temporary, temporary.open("w", encoding=encoding, newline="") as file:
+        if suffix == ".json":
+            senses: dict[str, list[str]] = {}
+            for entry in entries:
+                senses.setdefault(entry.acronym, []).append(entry.expansion)
+            json.dump(senses, file, ensure_ascii=False, indent=1)
+        else:
+            writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+            writer.writerow(Entry._fields)
+            writer.writerows(entries)
 
 
 def _rows(path: Path) -> Iterator[Entry]:

@@ -1,0 +1,192 @@
+"""The definitions that a text gives: `long form (SF)`, `SF (long form)` and their kin."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from ..text import WORD_CHAR, fold, squash
+from .alignment import NO_FIT, Fit, Word, fit_in_any_order, fit_in_order
+from .inventory import Inventory
+from .phrases import MAX_CHARS, last_phrase, split_words
+from .spelling import singular, word_list
+
+_MAX_SHORT = 16
+_SAME_SENSE = 0.88
+_LEGEND_COST = 0.65
+
+# Bounded and possessive, so that a run of brackets takes linear time.
+_INSIDE = rf"(?:[^()\[\]]|[(\[][^()\[\]]{{1,40}}+[)\]]){{1,{MAX_CHARS}}}+"
+_ASIDE = re.compile(rf"[(\[](?=({_INSIDE})[)\]])")
+_LEGEND = re.compile(
+    r"[:=](?<=[A-Z\d s][:=]) ?([^\W\d_][^.,;:=()\[\]\n\r]{3,80}+)(?![^.,;)\]\n\r])"
+)
+_CLAUSE = re.compile(r"(?:[^,;:=]|[,:](?=\S))+")
+_SHORT_BEFORE = re.compile(rf"(?<!{WORD_CHAR})(?:{WORD_CHAR}[-.]?){{2,{_MAX_SHORT}}}+(?=\s*$)")
+_MEASURED = re.compile(r"([A-Z]{2,}[A-Za-z\d]*) [<>]?\d[\d.,]*(?: ?%| \S+)")
+_NUMBERING = re.compile(r"[ivx]+|[IVX]+|[a-z]|[-+<>≤≥~±]?[\d.,/ -]+(?:\W*[a-zµμ%/ ]*|[A-Z]/\w+)")
+_PADDING = " \t\r\n\xa0\"'«»“”‘’*_"
+
+
+class Definition(NamedTuple):
+    """A short and a long form with their character offsets. `score` ranks how well they fit."""
+
+    short: str
+    long: str
+    short_start: int
+    short_end: int
+    long_start: int
+    long_end: int
+    score: float
+
+
+_Range = tuple[int, int]
+
+
+def find_definitions(text: str, lang: str, inventory: Inventory | None = None) -> list[Definition]:
+    """In text order. The inventory, ours by default, vouches for forms whose letters differ."""
+    reader = _Reader(text, lang, Inventory.shipped(lang) if inventory is None else inventory)
+    found = {each.short_start: each for each in (*reader.legends(), *reader.asides())}
+    return [found[start] for start in sorted(found)]
+
+
+def _is_short_form(form: str) -> bool:
+    return (
+        0 < len(form) <= _MAX_SHORT
+        and len(form.split()) <= 2
+        and any(map(str.isalpha, form))
+        and not any(sign in form for sign in "<>%≤≥±")
+    )
+
+
+def _cost_limit(form: str, letters: str) -> float:
+    """The more a form looks like a plain word, the closer it has to fit."""
+    capitals = sum(map(str.isupper, form))
+    if len(letters) == 1:
+        return 0.0
+    if capitals >= 2:
+        return 1.0 + 0.55 * len(letters)
+    return 0.7 + 0.3 * min(len(letters), 5)
+
+
+class _Reader:
+    def __init__(self, text: str, lang: str, inventory: Inventory) -> None:
+        self.text, self.lang, self.inventory = text, lang, inventory
+        # English long forms turn up in every language.
+        self.function_words = word_list(f"{lang}_function") | {"of", "and", "the", "for"}
+
+    def asides(self) -> Iterator[Definition]:
+        for aside in _ASIDE.finditer(self.text):
+            if found := self._from_aside(aside.start(), aside.end(1)):
+                yield found
+
+    def legends(self) -> Iterator[Definition]:
+        """`SF: long form` and `SF = long form`. A colon mostly leads to a finding instead."""
+        for legend in _LEGEND.finditer(self.text):
+            short = self._short_before(legend.start())
+            if short and (found := self._pair(short, legend.span(1), _LEGEND_COST, whole=True)):
+                is_sure = len(found.short) > 2 or legend[0][0] == "="
+                if is_sure or self._is_known(found.short, squash(found.long)):
+                    yield found
+
+    def _from_aside(self, opening: int, closing: int) -> Definition | None:
+        clauses = [self._trim(*c.span()) for c in _CLAUSE.finditer(self.text, opening + 1, closing)]
+        if not clauses:
+            return None
+        before = (max(0, opening - MAX_CHARS), opening)
+        first, last = self._short_inside(*clauses[0]), self._short_inside(*clauses[-1])
+        is_glued = self.text[opening - 1 : opening].isalnum()
+        if is_glued and sum(map(str.isupper, self.text[slice(*first)])) < 2:  # `drug(s)`, `K(m)`
+            first = (opening, opening)
+        found = self._pair(first, before)
+        if not found and (short := self._short_before(opening)):
+            found = self._pair(short, clauses[0], whole=True)
+        if (
+            not found
+            and len(clauses) == 2
+            and self.text[slice(*last)][1:].lower() != self.text[slice(*last)][1:]
+        ):
+            found = self._pair(last, clauses[0], whole=True) or self._pair(last, before)
+        if not found and len(clauses) == 2 and self.text[slice(*first)].isupper():
+            found = self._pair(first, clauses[1], _LEGEND_COST, whole=True)
+        return found
+
+    def _trim(self, start: int, end: int) -> _Range:
+        piece = self.text[start:end].lstrip(_PADDING)
+        return end - len(piece), end - len(piece) + len(piece.rstrip(_PADDING))
+
+    def _short_inside(self, start: int, end: int) -> _Range:
+        """Without the words of `(en adelante TAC)` or the value of `(LDH 480 U/l)`."""
+        inside = self.text[start:end]
+        if " " in inside:
+            *leading, form = inside.split()
+            if all(fold(word) in word_list("introducers") for word in leading):
+                return self._trim(end - len(form), end)
+            if measured := _MEASURED.fullmatch(inside):
+                return start, start + measured.end(1)
+        return start, end
+
+    def _short_before(self, place: int) -> _Range | None:
+        short = _SHORT_BEFORE.search(self.text, max(0, place - _MAX_SHORT - 2), place)
+        return short.span() if short and any(map(str.isupper, short[0][1:])) else None
+
+    def _pair(
+        self, short: _Range, around: _Range, limit: float | None = None, *, whole: bool = False
+    ) -> Definition | None:
+        """The long form at the end of `around`, or with `whole` all of it."""
+        form = self.text[slice(*short)]
+        if not _is_short_form(form) or _NUMBERING.fullmatch(form) and form not in ("IV", "VI"):
+            return None
+        offset, end = self._trim(*around)
+        phrase = self.text[offset:end]
+        start = last_phrase(phrase, self.function_words)
+        words = split_words(phrase, start, self.function_words)
+        if not words or whole and start:
+            return None
+        fit = self._fit(form, words, limit)
+        if fit is NO_FIT:
+            return None
+        if whole and not all(word.is_function for word in words[: fit.first]):
+            return None
+        begin = _start_of_name(phrase, words[fit.first].start, start)
+        long = " ".join(phrase[begin:].split())
+        if len(long) <= len(form) + 1 or re.search(rf"(?<!\w){re.escape(form)}(?!\w)", long):
+            return None
+        score = round(max(0.5, 0.99 - 0.1 * fit.cost), 3)
+        return Definition(form, long, *short, offset + begin, end, score)
+
+    def _fit(self, form: str, words: list[Word], limit: float | None) -> Fit:
+        letters = squash(singular(form) if form.endswith("s") else form)
+        if not letters:
+            return NO_FIT
+        limit = _cost_limit(form, letters) if limit is None else limit
+        fit = fit_in_order(letters, words, limit)
+        if fit.cost > _LEGEND_COST and (known := self._known_sense(form, words)):
+            return known
+        if fit.cost > 1 and form.isupper() and len(letters) > 1 + (self.lang == "en"):
+            reordered = fit_in_any_order(letters, words)
+            if reordered.cost < fit.cost and reordered.cost <= limit:
+                return reordered
+        return fit
+
+    def _known_sense(self, form: str, words: list[Word]) -> Fit | None:
+        best, tail = None, ""
+        closest = _SAME_SENSE
+        senses = [squash(sense.expansion) for sense in self.inventory.senses(form)]
+        for index in reversed(range(len(words) if senses else 0)):
+            tail = words[index].text + tail
+            if not words[index].is_function:
+                similarity = max(Indel.normalized_similarity(tail, sense) for sense in senses)
+                if similarity > closest:
+                    best, closest = Fit(1 - similarity, index), similarity
+        return best
+
+    def _is_known(self, form: str, long: str) -> bool:
+        return any(squash(sense.expansion) == long for sense in self.inventory.senses(form))
+
+
+def _start_of_name(phrase: str, start: int, floor: int) -> int:
+    """Take in the locants of `2,4-dinitrophenol`, and a bracket that closes inside the name."""
+    lead = re.search(r"(?<![^\s(\[])(?:[\d,'()\[\]+]+-|[A-Za-z]-)+$", phrase[floor:start])
+    return floor + lead.start() if lead else start

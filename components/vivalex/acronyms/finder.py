@@ -1,0 +1,180 @@
+"""The places of a text's acronyms, whether or not an inventory has them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from ..text import WORD_CHAR, fold
+from .context import Candidate, follows_quantity, is_heading, is_numeral, runs_of_capitals
+from .definitions import Definition
+from .forms import RUN, Forms, has_capital
+from .inventory import Inventory
+from .shapes import Shape, can_be_said, shape_of
+from .spelling import singular, undotted, word_list
+
+_CACHE_SIZE = 50_000
+_MAX_CACHED = 40
+_CAPITAL = re.compile(r"[A-ZÀ-ÖØ-ÞŒΑ-Ω]")
+_WITH_CAPITAL = re.compile(rf"(?<!{WORD_CHAR})(?=[a-zß-ÿµα-ω\d]*+{_CAPITAL.pattern}){WORD_CHAR}++")
+_DOTTED = re.compile(rf"([A-ZÑ])\1?(?:\.([A-ZÑ])\2?(?!{WORD_CHAR})){{1,7}}\.?")
+_TAIL = re.compile(rf"-(?:\d{{1,3}}[A-Za-zα-ω]?|[A-Zα-ω]|I[IV]I?)(?!{WORD_CHAR}|[.,/]\d|\.[A-Z]\b)")
+_NUMBER = re.compile(rf"[ \xa0-]\d{{1,3}}(?!{WORD_CHAR}|[.,/]\d| ?%)")
+_NEXT_PART = re.compile(rf"-({WORD_CHAR}++)")
+_HYPHENS = re.compile("[\u2010\u2011\u2013\u2212]")
+
+
+def with_plain_hyphens(text: str) -> str:
+    return _HYPHENS.sub("-", text)
+
+
+class Finder:
+    def __init__(self, lang: str, inventory: Inventory, abbreviations: bool = False) -> None:
+        self.inventory, self.abbreviations = inventory, abbreviations
+        self._function_words = word_list(f"{lang}_function") | word_list("emphatic")
+        self._ordinary = word_list(f"{lang}_words") | self._function_words
+        self._units = {entry.acronym for entry in inventory.abbreviations}
+        listed = {entry.acronym for entry in inventory.entries if has_capital(entry.acronym)}
+        listed |= {entry.acronym for entry in inventory.user}
+        if abbreviations:
+            listed |= self._units | {e.acronym for e in inventory.entries}
+            listed |= {unit.capitalize() for unit in self._units if unit.endswith(".")}
+        self._known = set(map(undotted, listed))
+        self._known |= {undotted(entry.acronym).upper() for entry in inventory.user}
+        self._forms = Forms(
+            spelling
+            for form in listed
+            if not form.isalnum() or not has_capital(form) or len(form) == 1 and abbreviations
+            for spelling in _spellings(form)
+            if not (spelling.isalnum() and has_capital(spelling) and len(spelling) > 1)
+        )
+        self._shapes: dict[str, Shape] = {}
+
+    def find(self, text: str, definitions: Sequence[Definition] = ()) -> list[tuple[int, int]]:
+        """Offsets in text order. Whatever the text defines counts, however it is spelled."""
+        text = with_plain_hyphens(text)
+        defined = {(each.short_start, each.short_end) for each in definitions}
+        own = Forms(use for start, end in defined for use in self._uses_of(text[start:end]))
+        covered = {place for start, end in defined for place in range(start, end)}
+        found = [
+            (each.start, each.end)
+            for run in runs_of_capitals(text, list(self._candidates(text, own)))
+            for in_capitals in [len(run) > 1 and self._is_in_capitals(text, run)]
+            for each in run
+            if self._is_acronym(text, each, in_capitals)
+            and covered.isdisjoint(range(each.start, each.end))
+        ]
+        return sorted([*found, *defined])
+
+    def _uses_of(self, form: str) -> set[str]:
+        if len(form) == 1 or not form.isupper():
+            return set() if fold(form) in self._function_words else {form, singular(form)}
+        return {form, undotted(form)}
+
+    def _candidates(self, text: str, own: Forms) -> Iterator[Candidate]:
+        listed, shapes, floor = self._forms, self._shapes, 0
+        for match in (
+            RUN if own.has_lower_case or listed.has_lower_case else _WITH_CAPITAL
+        ).finditer(text):
+            word = match[0]
+            shape = shapes.get(word) or self._shape(word)
+            is_anchor = word in listed.anchors or word in own.anchors
+            if (shape is Shape.NONE and not is_anchor and len(word) > 1) or match.start() < floor:
+                continue
+            if found := self._candidate(text, word, match.start(), shape, own, floor):
+                floor = found.end
+                yield found
+
+    def _shape(self, word: str) -> Shape:
+        plain = undotted(word)
+        shape = Shape.NONE
+        if has_capital(plain):
+            is_known = not self._known.isdisjoint((plain, singular(plain)))
+            is_ordinary = fold(plain) in self._ordinary
+            shape = shape_of(plain, is_known=is_known, is_ordinary=is_ordinary)
+        if len(word) <= _MAX_CACHED:
+            if len(self._shapes) >= _CACHE_SIZE:
+                self._shapes.clear()
+            self._shapes[word] = shape
+        return shape
+
+    def _candidate(
+        self, text: str, word: str, start: int, shape: Shape, own: Forms, floor: int
+    ) -> Candidate | None:
+        """The longest reading of the text at this word."""
+        end = start + len(word)
+        defined = own.around(text, word, start, floor)
+        listed = self._forms.around(text, word, start, floor)
+        if listed and not self._fits(text, *listed):
+            listed = None
+        dotted = _DOTTED.match(text, start) if text[end : end + 1] == "." else None
+        readings = [r for r in (defined, listed, dotted and dotted.span()) if r]
+        if readings:
+            longest = max(readings, key=lambda reading: reading[1] - reading[0])
+            if longest == (start, end) and shape is Shape.NUMERAL:
+                return Candidate(start, end, shape)
+            is_word = word.isupper() and fold(text[slice(*longest)]) in self._function_words
+            return Candidate(*longest, Shape.SAYABLE if is_word else Shape.ACRONYM)
+        if shape is Shape.NONE:
+            return None
+        if shape is not Shape.NUMERAL and (longer := self._end_of_compound(text, word, end)):
+            return Candidate(start, longer, Shape.ACRONYM)
+        return Candidate(start, end, shape)
+
+    def _fits(self, text: str, start: int, end: int) -> bool:
+        """A letter, or an abbreviation that spells a word, needs a quantity before it."""
+        form = text[start:end]
+        if len(form) == 1 or form.isalpha() and fold(form) in self._ordinary:
+            return fold(form) not in self._function_words and follows_quantity(text, start)
+        return True
+
+    def _end_of_compound(self, text: str, word: str, end: int) -> int | None:
+        """`CD 20` and `HTLV-1` are one acronym, and `VIH-VHC` is two."""
+        if (number := _NUMBER.match(text, end)) and any(
+            word + joint + number[0][1:] in self._known for joint in ("", "-")
+        ):
+            return number.end()
+        if fold(word) in self._ordinary or len(word) > 6:
+            return None
+        if tail := _TAIL.match(text, end):
+            # Where only the first part is known, it is worth more alone.
+            keeps_sense = word not in self.inventory or word + tail[0] in self.inventory
+            return tail.end() if keeps_sense else None
+        if (part := _NEXT_PART.match(text, end)) and part[1].isupper():
+            both_unknown = word not in self.inventory and part[1] not in self.inventory
+            if word + part[0] in self.inventory or both_unknown and not can_be_said(word):
+                return part.end()
+        return None
+
+    def _is_in_capitals(self, text: str, run: list[Candidate]) -> bool:
+        words = [text[start:end] for start, end, shape in run if shape is Shape.SAYABLE]
+        return (
+            any(each.shape is Shape.WORD for each in run)
+            or sum(fold(word) in self._ordinary for word in words) > 1
+        )
+
+    def _is_acronym(self, text: str, candidate: Candidate, in_capitals: bool) -> bool:
+        start, end, shape = candidate
+        form = text[start:end]
+        if shape is Shape.ACRONYM:
+            # In a note in capitals, the `MG` of `10 MG` is a unit.
+            is_unit = form.isupper() and form.lower() in self._units and in_capitals
+            return not (is_unit and follows_quantity(text, start))
+        if shape is Shape.NUMERAL:
+            return form in self._known and not is_numeral(text, start, end)
+        if shape is Shape.WORD or in_capitals or fold(form) in word_list("emphatic"):
+            return False
+        return len(form) < 3 or not is_heading(text, start, end)
+
+
+def _spellings(form: str) -> set[str]:
+    """A listed form as people also type it: `EE.UU.`, `EE. UU.`, `Anti-HBs`, `v.o`."""
+    forms = {form, unicodedata.normalize("NFD", form), re.sub(r"\.(?=\w)", ". ", form)}
+    if "." in form[:-1]:
+        forms.add(form.rstrip("."))
+    if "-" in form:
+        forms |= {
+            form.upper(),
+            form[0].upper() + form[1:],
+            form[0].lower() + form[1:] if form[1:3].islower() else form,
+        }
+    return forms
