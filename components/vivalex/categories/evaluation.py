@@ -1,0 +1,34 @@
+"""Cross-validation and bootstrap intervals, because positives are too few for a single figure."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..corpora.readers import with_gold_spans
+from .scorer import f1_scores, tally
+
+Tagger = Callable[[Doc], Doc]
+
+
+def cross_validate(
+    docs: Sequence[Doc], train: Callable[[list[Doc]], Tagger], folds: int = 5
+) -> list[np.ndarray]:
+    """A tally for each document, from its gold mentions and a model that did not learn from it."""
+    tallies = []
+    for fold in range(min(folds, len(docs))):
+        tag = train([doc for i, doc in enumerate(docs) if i % folds != fold])
+        for gold in docs[fold::folds]:
+            tallies.append(tally(tag(with_gold_spans(gold, links=True).predicted), gold))
+    return tallies
+
+
+def with_intervals(tallies: Sequence[np.ndarray], draws: int = 1000) -> dict[str, dict[str, float]]:
+    """Each F1 with the 95% interval of a bootstrap over documents."""
+    counts, rng = np.array(tallies), np.random.default_rng(0)
+    resampled = [f1_scores(rng.choice(counts, len(counts)).sum(axis=0)) for _ in range(draws)]
+    figures = {}
+    for name, f1 in f1_scores(counts.sum(axis=0)).items():
+        low, high = np.percentile([scores[name] for scores in resampled], [2.5, 97.5]).tolist()
+        figures[name] = {"f1": round(f1, 4), "low": round(low, 4), "high": round(high, 4)}
+    return figures

@@ -1,0 +1,100 @@
+"""The default method: a logistic regression per category over cues and kinds of organism."""
+
+from collections.abc import Iterable, Sequence
+from math import exp
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..extensions import CATEGORIES, HUMAN, HUMAN_ID, LIVING
+from ..text import fold
+from .context import Context
+from .features import exposure_features, infection_features
+from .kinds import kind_of
+
+Scores = dict[str, float]
+Weights = dict[str, dict[str, float]]
+# The features of one mention by category, and the categories that it is evidence for.
+Row = tuple[dict[str, list[str]], Sequence[str]]
+
+_BIAS = "bias"
+# Chosen by cross-validation, so that 0.5 is the best decision point for a document.
+POSITIVE_WEIGHT = {"isPet": 1.0, "isAnimalInjury": 2.0, "isFood": 2.0, "isNosocomial": 2.0}
+PENALTY = 0.5
+
+
+def mentions_of(doc: Doc) -> list[Span]:
+    """The span group, or without one the entities, less the humans."""
+    spans = doc.spans[LIVING] if LIVING in doc.spans else doc.ents
+    return [span for span in spans if span.label_ != HUMAN and span.kb_id_ != HUMAN_ID]
+
+
+def describe(doc: Doc, mentions: Sequence[Span]) -> list[dict[str, list[str]]]:
+    """Each mention's features, for the categories that its lineage allows. None if negated."""
+    kinds = [kind_of(fold(span.text), span.kb_id_) for span in mentions]
+    described: list[dict[str, list[str]]] = [{} for _ in mentions]
+    if not any(kind.categories for kind in kinds):
+        return described
+    context = Context(doc, mentions)
+    for span, kind, features in zip(mentions, kinds, described, strict=True):
+        start, end = span.start, span.end
+        if not kind.categories or context.is_negated(start, end):
+            continue
+        if exposures := [c for c in kind.categories if c != "isNosocomial"]:
+            features.update(dict.fromkeys(exposures, exposure_features(context, start, end, kind)))
+        if "isNosocomial" in kind.categories:
+            features["isNosocomial"] = infection_features(context, start, end, kind)
+    return described
+
+
+def labelled_rows(docs: Iterable[Doc]) -> list[Row]:
+    rows: list[Row] = []
+    for doc in docs:
+        mentions = mentions_of(doc)
+        rows += zip(describe(doc, mentions), (span._.categories for span in mentions), strict=True)
+    return rows
+
+
+class ContextModel:
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+
+    @classmethod
+    def fit(cls, rows: Sequence[Row]) -> "ContextModel":
+        weights = {}
+        for category in CATEGORIES:
+            allowed = [(row[category], category in gold) for row, gold in rows if category in row]
+            weights[category] = _fit_logistic(allowed, POSITIVE_WEIGHT[category])
+        return cls(weights)
+
+    def predict(self, doc: Doc, mentions: Sequence[Span]) -> list[Scores]:
+        return [
+            {category: self._probability(category, names) for category, names in row.items()}
+            for row in describe(doc, mentions)
+        ]
+
+    def _probability(self, category: str, features: list[str]) -> float:
+        weights = self.weights[category]
+        return 1 / (1 + exp(-weights[_BIAS] - sum(weights.get(name, 0.0) for name in features)))
+
+
+def _fit_logistic(rows: list[tuple[list[str], bool]], positive_weight: float) -> dict[str, float]:
+    """Newton's method with an L2 penalty, so that learning needs nothing beyond numpy."""
+    names = sorted({_BIAS}.union(*(features for features, _ in rows)))
+    column = {name: i for i, name in enumerate(names)}
+    inputs = np.zeros((len(rows), len(names)))
+    for i, (features, _) in enumerate(rows):
+        inputs[i, [column[name] for name in (_BIAS, *features)]] = 1
+    truth = np.array([label for _, label in rows], float)
+    importance = np.where(truth, positive_weight, 1.0)
+    weights = np.zeros(len(names))
+    for _ in range(50):
+        guess = 1 / (1 + np.exp(-inputs @ weights))
+        gradient = inputs.T @ (importance * (guess - truth)) + PENALTY * weights
+        curvature = (inputs.T * (importance * guess * (1 - guess))) @ inputs
+        step = np.linalg.solve(curvature + PENALTY * np.eye(len(names)), gradient)
+        weights -= step
+        if np.abs(step).max() < 1e-5:
+            break
+    # Sums of these multiples of a power of two are exact, whatever the order of the features.
+    return dict(zip(names, (np.round(weights * 4096) / 4096).tolist(), strict=True))

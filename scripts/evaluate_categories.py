@@ -1,0 +1,57 @@
+"""Score the categories by cross-validation on the training cases, and on dev from raw text."""
+
+from functools import partial
+from pathlib import Path
+
+import spacy
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from vivalex.categories.component import LivingCategory
+from vivalex.categories.evaluation import cross_validate, with_intervals
+from vivalex.categories.scorer import DECISION_POINT, tally
+from vivalex.corpora.readers import read_docs
+from vivalex.errors import VivalexError, run_script
+
+DEFAULT_VECTORS = Path("training/vectors.npz")
+
+
+def labelled_docs(nlp: Language, path: Path) -> list[Doc]:
+    docs = [doc for doc in read_docs(nlp, path) if doc.cats]
+    if not docs:
+        raise VivalexError(f"{path}: no document has categories. Name a corpus with doc.cats set.")
+    return docs
+
+
+def trained(method: str, threshold: float, vectors: Path | None, docs: list[Doc]) -> LivingCategory:
+    pipe = LivingCategory("living_category", method=method, evidence_threshold=threshold)
+    pipe.initialize(lambda: (Example(doc, doc) for doc in docs), vectors_file=vectors)
+    return pipe
+
+
+def main(
+    model: str, train: Path, dev: Path, output: Path, vectors_file: Path = DEFAULT_VECTORS
+) -> None:
+    """The paper's method is cross-validated with the fastText vectors of --vectors-file."""
+    nlp = spacy.load(model)
+    training_docs, dev_docs = labelled_docs(nlp, train), labelled_docs(nlp, dev)
+    threshold = nlp.get_pipe_config("living_category")["evidence_threshold"]
+    trainers = {
+        "cross_validation_paper": partial(trained, "paper", DECISION_POINT, vectors_file),
+        "cross_validation": partial(trained, "context", threshold, None),
+    }
+    tallies = {name: cross_validate(training_docs, trainer) for name, trainer in trainers.items()}
+    tallies["dev"] = list(map(tally, nlp.pipe(doc.text for doc in dev_docs), dev_docs))
+    figures = {name: with_intervals(counts) for name, counts in tallies.items()}
+    for name, scores in figures.items():
+        print(f"{name} ({len(tallies[name])} cases): F1 and 95% interval")
+        for measure, score in scores.items():
+            print(f"  {measure:<20}{score['f1']:.3f}  {score['low']:.2f}-{score['high']:.2f}")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, figures)
+
+
+if __name__ == "__main__":
+    run_script(main)
