@@ -41,9 +41,10 @@ def read_table(
     optional: Sequence[str] = (),
     *,
     encoding: str = "utf-8-sig",
+    quoted: bool = True,
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line and its stripped cells. A missing cell or optional column gives ""."""
-    table = open_table(path, required, optional, encoding=encoding)
+    table = open_table(path, required, optional, encoding=encoding, quoted=quoted)
     places = {name: table.find(name) for name in (*required, *optional)}
     for line, cells, problem in table.rows:
         if problem:
@@ -58,6 +59,7 @@ def open_table(
     optional: Sequence[str] = (),
     *,
     encoding: str = "utf-8-sig",
+    quoted: bool = True,
 ) -> Table:
     """The header and the unchanged rows. A bad row carries its problem, and the rest follow."""
     path = Path(path)
@@ -68,7 +70,7 @@ def open_table(
     if path.suffix.lower() in WORKBOOKS:
         header, rows = _open_workbook(path, required)
     else:
-        header, rows = _open_delimited(path, required, encoding)
+        header, rows = _open_delimited(path, required, encoding, quoted)
     names = [fold(cell) for cell in header.cells]
     for name in (*required, *optional):
         if names.count(fold(name)) > 1:
@@ -107,7 +109,7 @@ def _checked(rows: Iterable[Row], header: list[str], encoding: str) -> Iterator[
 
 
 def _open_delimited(
-    path: Path, required: Sequence[str], encoding: str
+    path: Path, required: Sequence[str], encoding: str, quoted: bool
 ) -> tuple[Row, Iterator[Row]]:
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
     lines = read_lines(path, encoding)
@@ -121,8 +123,16 @@ def _open_delimited(
             spaced = f"{separator} " in line
             cells = next(csv.reader(above[-1:], delimiter=separator, skipinitialspace=spaced), [])
             if _is_header(cells, required) and (separator != _NO_SEPARATOR or len(required) == 1):
+                if separator == "\t" and not quoted and '"' not in line:
+                    return Row(number, cells), (
+                        _unquoted(*at) for at in enumerate(lines, number + 1)
+                    )
                 return Row(number, cells), _delimited_rows(lines, number + 1, separator, spaced)
     raise _no_header(path, required, above)
+
+
+def _unquoted(number: int, line: str) -> Row:
+    return Row(number, line.rstrip("\r\n").split("\t"))
 
 
 def _delimited_rows(
@@ -148,7 +158,7 @@ def _delimited_rows(
             return
         except csv.Error:
             if separator == "\t":  # Many programs write TSV without quoting.
-                yield Row(number, taken[0].rstrip("\r\n").split("\t"))
+                yield _unquoted(number, taken[0])
             else:
                 problem = 'a quoted cell is not closed properly. Write a quote inside it as "".'
                 yield Row(number, [], problem)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..errors import VivalexError
+from ..text import squash
 from ..tokenizer import MAX_LENGTH
 from .decoding import open_text, undecodable, wrong_encoding
 
@@ -26,3 +27,14 @@ def checked_text(text: str, path: Path, encoding: str) -> str:
 
 def too_long(where: str) -> str:
     return f"{where}: the note is over the limit of {MAX_LENGTH:,} characters. Split it."
+
+
+def check_span(text: str, fragments: list[tuple[int, int]], written: str, where: str) -> None:
+    """Refuse stand-off offsets that miss the words written beside them."""
+    found = " ".join(text[start:end] for start, end in fragments)
+    inside = all(start < end <= len(text) for start, end in fragments)
+    if not inside or (written and squash(found) != squash(written)):
+        raise VivalexError(
+            f"{where}: the offsets point at {found[:60]!r}, not {written[:60]!r}. Use the text "
+            "that was annotated: offsets count a byte-order mark and both characters of CRLF."
+        )

@@ -1,0 +1,1 @@
+"""Running a pipeline over a corpus: workers, a journal to resume from, and the output."""

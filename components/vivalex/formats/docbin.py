@@ -1,0 +1,46 @@
+"""spaCy's DocBin, with the note's id and columns in `doc.user_data`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..errors import check_format
+from .record import FORMAT_VERSION, Record
+
+FILES = ("part-[0-9][0-9][0-9][0-9][0-9].spacy",)
+DOCS_IN_A_PART = 1000
+
+
+def dump_doc(doc: Doc, id: str, meta: Record) -> bytes:
+    doc.user_data.update(format_version=FORMAT_VERSION, id=id, meta=meta)
+    return DocBin(store_user_data=True, docs=[doc]).to_bytes()
+
+
+def write_file(dumped: Iterable[bytes], path: Path) -> None:
+    merged = DocBin(store_user_data=True)
+    for data in dumped:
+        merged.merge(DocBin(store_user_data=True).from_bytes(data))
+    merged.to_disk(path)
+
+
+def write_parts(dumped: Iterable[bytes], folder: Path) -> None:
+    """A DocBin is written and read whole, so a large corpus needs many."""
+    remaining = iter(dumped)
+    for number in count():
+        part = list(islice(remaining, DOCS_IN_A_PART))
+        if number and not part:
+            return
+        write_file(part, folder / f"part-{number:05}.spacy")
+
+
+def read_docs(path: str | Path, vocab: Vocab) -> Iterator[Doc]:
+    """The documents of one file, or of a folder of parts, with their extensions registered."""
+    from .. import extensions  # noqa: F401
+
+    for file in sorted(Path(path).glob("*.spacy")) if Path(path).is_dir() else [path]:
+        for doc in DocBin(store_user_data=True).from_disk(file).get_docs(vocab):
+            check_format(str(file), doc.user_data.get("format_version", 1), FORMAT_VERSION)
+            yield doc
