@@ -99,9 +99,12 @@ def fit_in_any_order(letters: str, words: Sequence[Word]) -> Fit:
         if word.is_function:
             cost += _SKIPPED_FUNCTION_WORD
             continue
-        if word.text[0] not in left:
+        # Spanish `espástica` is English `spastic`.
+        initials = "es" if word.text.startswith(("esc", "esp", "est")) else word.text[0]
+        initial = next((letter for letter in initials if letter in left), None)
+        if initial is None:
             break
-        left.remove(word.text[0])
+        left.remove(initial)
         used += word.text[3:]
         if not left:
             return Fit(cost, index)

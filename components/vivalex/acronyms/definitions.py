@@ -14,7 +14,8 @@ from .spelling import singular, word_list
 
 _MAX_SHORT = 16
 _SAME_SENSE = 0.88
-_LEGEND_COST = 0.65
+_CLOSE_FIT = 0.65
+_REORDERED_SLACK = 0.6
 
 # Bounded and possessive, so that a run of brackets takes linear time.
 _INSIDE = rf"(?:[^()\[\]]|[(\[][^()\[\]]{{1,40}}+[)\]]){{1,{MAX_CHARS}}}+"
@@ -24,7 +25,10 @@ _LEGEND = re.compile(
 )
 _CLAUSE = re.compile(r"(?:[^,;:=]|[,:](?=\S))+")
 _SHORT_BEFORE = re.compile(rf"(?<!{WORD_CHAR})(?:{WORD_CHAR}[-.]?){{2,{_MAX_SHORT}}}+(?=\s*$)")
-_MEASURED = re.compile(r"([A-Z]{2,}[A-Za-z\d]*) [<>]?\d[\d.,]*(?: ?%| \S+)")
+_MEASURED = re.compile(r"([A-Z]{2,}[A-Za-z\d]*) [<>]?\d[\d.,]*(?: ?%| ?[a-zµμU]\S*)")
+_LISTED = re.compile(r"[\w-]*[A-Z]\w*[A-Z]|[<>]?\d+(?:[.,]\d+)? ?(?:%|[mc]m|ms)")
+_WORD_AND_LABEL = re.compile(r"[^\W\d_][a-zß-ÿ]{3,} \S+")
+_LOCANTS = re.compile(r"(?<!\S)(?:\S*[\d)\]]\S*-|\S*[(\[]|(?:[A-Za-zα-ω]|alpha|beta|gamma)-)$")
 _NUMBERING = re.compile(r"[ivx]+|[IVX]+|[a-z]|[-+<>≤≥~±]?[\d.,/ -]+(?:\W*[a-zµμ%/ ]*|[A-Z]/\w+)")
 _PADDING = " \t\r\n\xa0\"'«»“”‘’*_"
 
@@ -57,17 +61,18 @@ def _is_short_form(form: str) -> bool:
         and len(form.split()) <= 2
         and any(map(str.isalpha, form))
         and not any(sign in form for sign in "<>%≤≥±")
+        and not _WORD_AND_LABEL.fullmatch(form)
+        and (form in ("IV", "VI") or not _NUMBERING.fullmatch(form))
     )
 
 
-def _cost_limit(form: str, letters: str) -> float:
-    """The more a form looks like a plain word, the closer it has to fit."""
-    capitals = sum(map(str.isupper, form))
+def _cost_limit(form: str, letters: str, *, is_known: bool) -> float:
+    """A form must fit closely if it looks like a plain word, or is known to mean something else."""
     if len(letters) == 1:
         return 0.0
-    if capitals >= 2:
-        return 1.0 + 0.55 * len(letters)
-    return 0.7 + 0.3 * min(len(letters), 5)
+    if sum(map(str.isupper, form)) < 2:
+        return 0.7 + 0.3 * min(len(letters), 5)
+    return 0.85 + 0.3 * len(letters) if is_known else 1.0 + 0.55 * len(letters)
 
 
 class _Reader:
@@ -85,7 +90,7 @@ class _Reader:
         """`SF: long form` and `SF = long form`. A colon mostly leads to a finding instead."""
         for legend in _LEGEND.finditer(self.text):
             short = self._short_before(legend.start())
-            if short and (found := self._pair(short, legend.span(1), _LEGEND_COST, whole=True)):
+            if short and (found := self._pair(short, legend.span(1), _CLOSE_FIT, whole=True)):
                 is_sure = len(found.short) > 2 or legend[0][0] == "="
                 if is_sure or self._is_known(found.short, squash(found.long)):
                     yield found
@@ -95,36 +100,52 @@ class _Reader:
         if not clauses:
             return None
         before = (max(0, opening - MAX_CHARS), opening)
-        first, last = self._short_inside(*clauses[0]), self._short_inside(*clauses[-1])
-        is_glued = self.text[opening - 1 : opening].isalnum()
-        if is_glued and sum(map(str.isupper, self.text[slice(*first)])) < 2:  # `drug(s)`, `K(m)`
-            first = (opening, opening)
-        found = self._pair(first, before)
-        if not found and (short := self._short_before(opening)):
-            found = self._pair(short, clauses[0], whole=True)
-        if (
-            not found
-            and len(clauses) == 2
-            and self.text[slice(*last)][1:].lower() != self.text[slice(*last)][1:]
-        ):
-            found = self._pair(last, clauses[0], whole=True) or self._pair(last, before)
-        if not found and len(clauses) == 2 and self.text[slice(*first)].isupper():
-            found = self._pair(first, clauses[1], _LEGEND_COST, whole=True)
+        return (
+            self._long_then_short(before, clauses)
+            or self._short_then_long(opening, clauses)
+            or self._both_inside(before, clauses)
+        )
+
+    def _long_then_short(self, before: _Range, clauses: list[_Range]) -> Definition | None:
+        start, end = self._without_introduction(*clauses[0])
+        if self.text[before[1] - 1 : before[1]].isalnum() and self._capitals((start, end)) < 2:
+            return None  # `drug(s)`, `K(m)`
+        # `(LDH 480 U/l)` and `(ANA, ANCA)` mostly give examples of what came before.
+        if measured := _MEASURED.fullmatch(self.text, start, end):
+            return self._pair(measured.span(1), before, _CLOSE_FIT)
+        is_list = len(clauses) > 1 and _LISTED.match(self.text, *clauses[1])
+        return self._pair((start, end), before, _CLOSE_FIT if is_list else None)
+
+    def _short_then_long(self, opening: int, clauses: list[_Range]) -> Definition | None:
+        short = self._short_before(opening)
+        found = short and self._pair(short, clauses[0], whole=True)
+        if short and not found and len(clauses) > 1:
+            found = self._pair(short, (clauses[0][0], clauses[-1][1]), whole=True)
         return found
+
+    def _both_inside(self, before: _Range, clauses: list[_Range]) -> Definition | None:
+        """`(long form, SF)`, `(SF: long form)`, and `long form (a remark; SF)`."""
+        if len(clauses) != 2:
+            return None
+        first, last = clauses[0], self._without_introduction(*clauses[1])
+        if self._capitals(first) > 1 and (found := self._pair(first, clauses[1], whole=True)):
+            return found
+        if self._capitals(last) < 2:
+            return None
+        return self._pair(last, first, whole=True) or self._pair(last, before, _CLOSE_FIT)
+
+    def _capitals(self, place: _Range) -> int:
+        return sum(map(str.isupper, self.text[slice(*place)]))
 
     def _trim(self, start: int, end: int) -> _Range:
         piece = self.text[start:end].lstrip(_PADDING)
         return end - len(piece), end - len(piece) + len(piece.rstrip(_PADDING))
 
-    def _short_inside(self, start: int, end: int) -> _Range:
-        """Without the words of `(en adelante TAC)` or the value of `(LDH 480 U/l)`."""
-        inside = self.text[start:end]
-        if " " in inside:
-            *leading, form = inside.split()
-            if all(fold(word) in word_list("introducers") for word in leading):
-                return self._trim(end - len(form), end)
-            if measured := _MEASURED.fullmatch(inside):
-                return start, start + measured.end(1)
+    def _without_introduction(self, start: int, end: int) -> _Range:
+        """The `TAC` of `(en adelante TAC)`."""
+        words = self.text[start:end].split()
+        if len(words) > 1 and all(fold(word) in word_list("introducers") for word in words[:-1]):
+            return self._trim(end - len(words[-1]), end)
         return start, end
 
     def _short_before(self, place: int) -> _Range | None:
@@ -136,7 +157,7 @@ class _Reader:
     ) -> Definition | None:
         """The long form at the end of `around`, or with `whole` all of it."""
         form = self.text[slice(*short)]
-        if not _is_short_form(form) or _NUMBERING.fullmatch(form) and form not in ("IV", "VI"):
+        if not _is_short_form(form):
             return None
         offset, end = self._trim(*around)
         phrase = self.text[offset:end]
@@ -160,13 +181,15 @@ class _Reader:
         letters = squash(singular(form) if form.endswith("s") else form)
         if not letters:
             return NO_FIT
-        limit = _cost_limit(form, letters) if limit is None else limit
+        if limit is None:
+            limit = _cost_limit(form, letters, is_known=form in self.inventory)
         fit = fit_in_order(letters, words, limit)
-        if fit.cost > _LEGEND_COST and (known := self._known_sense(form, words)):
+        known = self._known_sense(form, words)
+        if known and (fit.cost > _CLOSE_FIT or known.first < fit.first and known.cost < 0.05):
             return known
         if fit.cost > 1 and form.isupper() and len(letters) > 1 + (self.lang == "en"):
             reordered = fit_in_any_order(letters, words)
-            if reordered.cost < fit.cost and reordered.cost <= limit:
+            if reordered.cost < fit.cost and reordered.cost <= limit + _REORDERED_SLACK:
                 return reordered
         return fit
 
@@ -188,5 +211,5 @@ class _Reader:
 
 def _start_of_name(phrase: str, start: int, floor: int) -> int:
     """Take in the locants of `2,4-dinitrophenol`, and a bracket that closes inside the name."""
-    lead = re.search(r"(?<![^\s(\[])(?:[\d,'()\[\]+]+-|[A-Za-z]-)+$", phrase[floor:start])
+    lead = _LOCANTS.search(phrase[floor:start])
     return floor + lead.start() if lead else start

@@ -113,7 +113,7 @@ class Finder:
             if longest == (start, end) and shape is Shape.NUMERAL:
                 return Candidate(start, end, shape)
             is_word = word.isupper() and fold(text[slice(*longest)]) in self._function_words
-            return Candidate(*longest, Shape.SAYABLE if is_word else Shape.ACRONYM)
+            return Candidate(*longest, Shape.DEFINED_WORD if is_word else Shape.ACRONYM)
         if shape is Shape.NONE:
             return None
         if shape is not Shape.NUMERAL and (longer := self._end_of_compound(text, word, end)):
@@ -146,7 +146,7 @@ class Finder:
         return None
 
     def _is_in_capitals(self, text: str, run: list[Candidate]) -> bool:
-        words = [text[start:end] for start, end, shape in run if shape is Shape.SAYABLE]
+        words = [text[start:end] for start, end, shape in run if shape is not Shape.ACRONYM]
         return (
             any(each.shape is Shape.WORD for each in run)
             or sum(fold(word) in self._ordinary for word in words) > 1
@@ -161,6 +161,8 @@ class Finder:
             return not (is_unit and follows_quantity(text, start))
         if shape is Shape.NUMERAL:
             return form in self._known and not is_numeral(text, start, end)
+        if shape is Shape.DEFINED_WORD:
+            return not in_capitals
         if shape is Shape.WORD or in_capitals or fold(form) in word_list("emphatic"):
             return False
         return len(form) < 3 or not is_heading(text, start, end)

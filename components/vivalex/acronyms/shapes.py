@@ -22,6 +22,7 @@ class Shape(Enum):
     NONE = auto()
     WORD = auto()  # an ordinary word in capitals
     SAYABLE = auto()  # an acronym, unless the words around it are in capitals too
+    DEFINED_WORD = auto()  # a function word that the text defines, such as `NO`
     NUMERAL = auto()
     ACRONYM = auto()
 
