@@ -45,6 +45,7 @@ def expansions(doc):
         ("es", "Toma AINEs; IgG, Hb y HbA1c normales.", "AINEs IgG Hb HbA1c"),
         ("es", "SARS-CoV-2, COVID‑19, 5-FU y anti-HBs.", "SARS-CoV-2 COVID‑19 5-FU anti-HBs"),
         ("es", "Coinfección VIH-VHC, VIH+, TAC/RM y post-UCI.", "VIH VHC VIH TAC RM UCI"),
+        ("es", "Beta-hCG, Z-QXT, 55Kg y 9x10E3.", "Beta-hCG Z-QXT"),
         ("es", "MOTIVO DE CONSULTA: DOLOR EN EL PIE.", ""),
         ("es", "EVOLUCIÓN\nBien.\nPLAN: alta.\nANAMNESIS\nNO fuma. Toma PARACETAMOL.", ""),
         ("es", "VARÓN CON EPOC Y ZQXT QUE TOMA ADIRO 10 MG. TAC NORMAL.", "EPOC ZQXT TAC"),
@@ -65,6 +66,7 @@ def test_marks(pipelines, lang, text, wanted):
 
 def test_a_spaced_number_joins_only_a_known_name(nlp):
     assert marked(nlp("CD 20 positivo, FC 80.")) == ["CD 20", "FC"]
+    assert marked(nlp("Ig G y CA 19,9 en EE. UU.")) == ["Ig G", "CA 19,9", "EE. UU."]
 
 
 def test_abbreviations_setting(nlp):

@@ -18,7 +18,8 @@ _CLOSE_FIT = 0.65
 _REORDERED_SLACK = 0.6
 
 # Bounded and possessive, so that a run of brackets takes linear time.
-_INSIDE = rf"(?:[^()\[\]]|[(\[][^()\[\]]{{1,40}}+[)\]]){{1,{MAX_CHARS}}}+"
+_PLAIN = rf"[^()\[\]]{{0,{MAX_CHARS}}}+"
+_INSIDE = rf"{_PLAIN}(?:[(\[][^()\[\]]{{1,40}}+[)\]]{_PLAIN}){{0,4}}+"
 _ASIDE = re.compile(rf"[(\[](?=({_INSIDE})[)\]])")
 _LEGEND = re.compile(
     r"[:=](?<=[A-Z\d s][:=]) ?([^\W\d_][^.,;:=()\[\]\n\r]{3,80}+)(?![^.,;)\]\n\r])"
@@ -27,7 +28,7 @@ _CLAUSE = re.compile(r"(?:[^,;:=]|[,:](?=\S))+")
 _SHORT_BEFORE = re.compile(rf"(?<!{WORD_CHAR})(?:{WORD_CHAR}[-.]?){{2,{_MAX_SHORT}}}+(?=\s*$)")
 _MEASURED = re.compile(r"([A-Z]{2,}[A-Za-z\d]*) [<>]?\d[\d.,]*(?: ?%| ?[a-zµμU]\S*)")
 _LISTED = re.compile(r"[\w-]*[A-Z]\w*[A-Z]|[<>]?\d+(?:[.,]\d+)? ?(?:%|[mc]m|ms)")
-_WORD_AND_LABEL = re.compile(r"[^\W\d_][a-zß-ÿ]{3,} \S+")
+_PLAIN_WORDS = re.compile(r"[^\W\d_](?:[a-zß-ÿ]{3,} \S+|[a-zß-ÿ]{6,}|[a-zß-ÿ]* [a-zß-ÿ]{3,})")
 _LOCANTS = re.compile(r"(?<!\S)(?:\S*[\d)\]]\S*-|\S*[(\[]|(?:[A-Za-zα-ω]|alpha|beta|gamma)-)$")
 _NUMBERING = re.compile(r"[ivx]+|[IVX]+|[a-z]|[-+<>≤≥~±]?[\d.,/ -]+(?:\W*[a-zµμ%/ ]*|[A-Z]/\w+)")
 _PADDING = " \t\r\n\xa0\"'«»“”‘’*_"
@@ -61,7 +62,7 @@ def _is_short_form(form: str) -> bool:
         and len(form.split()) <= 2
         and any(map(str.isalpha, form))
         and not any(sign in form for sign in "<>%≤≥±")
-        and not _WORD_AND_LABEL.fullmatch(form)
+        and not _PLAIN_WORDS.fullmatch(form)
         and (form in ("IV", "VI") or not _NUMBERING.fullmatch(form))
     )
 

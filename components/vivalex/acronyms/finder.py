@@ -5,25 +5,23 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from ..text import WORD_CHAR, fold
+from .compounds import compound_end, compound_start, dotted_form
 from .context import Candidate, follows_quantity, is_heading, is_numeral, runs_of_capitals
 from .definitions import Definition
 from .forms import RUN, Forms, has_capital
 from .inventory import Inventory
-from .shapes import Shape, can_be_said, shape_of
+from .shapes import Shape, shape_of
 from .spelling import singular, undotted, word_list
 
 _CACHE_SIZE = 50_000
 _MAX_CACHED = 40
-_CAPITAL = re.compile(r"[A-ZÀ-ÖØ-ÞŒΑ-Ω]")
-_WITH_CAPITAL = re.compile(rf"(?<!{WORD_CHAR})(?=[a-zß-ÿµα-ω\d]*+{_CAPITAL.pattern}){WORD_CHAR}++")
-_DOTTED = re.compile(rf"([A-ZÑ])\1?(?:\.([A-ZÑ])\2?(?!{WORD_CHAR})){{1,7}}\.?")
-_TAIL = re.compile(rf"-(?:\d{{1,3}}[A-Za-zα-ω]?|[A-Zα-ω]|I[IV]I?)(?!{WORD_CHAR}|[.,/]\d|\.[A-Z]\b)")
-_NUMBER = re.compile(rf"[ \xa0-]\d{{1,3}}(?!{WORD_CHAR}|[.,/]\d| ?%)")
-_NEXT_PART = re.compile(rf"-({WORD_CHAR}++)")
+# From the capital on: a pattern that starts with a set of characters is searched fastest.
+_FROM_CAPITAL = re.compile(rf"[A-ZÀ-ÖØ-ÞŒΑ-Ω]{WORD_CHAR}*+")
+_WORD_START = re.compile(rf"(?<!{WORD_CHAR}){WORD_CHAR}++$")
 _HYPHENS = re.compile("[\u2010\u2011\u2013\u2212]")
 
 
-def with_plain_hyphens(text: str) -> str:
+def _with_plain_hyphens(text: str) -> str:
     return _HYPHENS.sub("-", text)
 
 
@@ -51,7 +49,7 @@ class Finder:
 
     def find(self, text: str, definitions: Sequence[Definition] = ()) -> list[tuple[int, int]]:
         """Offsets in text order. Whatever the text defines counts, however it is spelled."""
-        text = with_plain_hyphens(text)
+        text = _with_plain_hyphens(text)
         defined = {(each.short_start, each.short_end) for each in definitions}
         own = Forms(use for start, end in defined for use in self._uses_of(text[start:end]))
         covered = {place for start, end in defined for place in range(start, end)}
@@ -72,15 +70,12 @@ class Finder:
 
     def _candidates(self, text: str, own: Forms) -> Iterator[Candidate]:
         listed, shapes, floor = self._forms, self._shapes, 0
-        for match in (
-            RUN if own.has_lower_case or listed.has_lower_case else _WITH_CAPITAL
-        ).finditer(text):
-            word = match[0]
+        for start, word in _words(text, own.has_lower_case or listed.has_lower_case):
             shape = shapes.get(word) or self._shape(word)
             is_anchor = word in listed.anchors or word in own.anchors
-            if (shape is Shape.NONE and not is_anchor and len(word) > 1) or match.start() < floor:
+            if start < floor or (shape is Shape.NONE and not is_anchor):
                 continue
-            if found := self._candidate(text, word, match.start(), shape, own, floor):
+            if found := self._candidate(text, word, start, shape, own, floor):
                 floor = found.end
                 yield found
 
@@ -106,18 +101,22 @@ class Finder:
         listed = self._forms.around(text, word, start, floor)
         if listed and not self._fits(text, *listed):
             listed = None
-        dotted = _DOTTED.match(text, start) if text[end : end + 1] == "." else None
-        readings = [r for r in (defined, listed, dotted and dotted.span()) if r]
+        dotted = dotted_form(text, start) if text[end : end + 1] == "." else None
+        readings = [reading for reading in (defined, listed, dotted) if reading]
         if readings:
             longest = max(readings, key=lambda reading: reading[1] - reading[0])
             if longest == (start, end) and shape is Shape.NUMERAL:
                 return Candidate(start, end, shape)
             is_word = word.isupper() and fold(text[slice(*longest)]) in self._function_words
             return Candidate(*longest, Shape.DEFINED_WORD if is_word else Shape.ACRONYM)
-        if shape is Shape.NONE:
+        if shape in (Shape.NONE, Shape.LETTER):
             return None
-        if shape is not Shape.NUMERAL and (longer := self._end_of_compound(text, word, end)):
-            return Candidate(start, longer, Shape.ACRONYM)
+        if shape in (Shape.ACRONYM, Shape.SAYABLE):
+            first = compound_start(text, start, end, self.inventory)
+            first = first if first >= floor else start
+            last = compound_end(text, word, end, self.inventory)
+            if (first, last) != (start, end):
+                return Candidate(first, last, Shape.ACRONYM)
         return Candidate(start, end, shape)
 
     def _fits(self, text: str, start: int, end: int) -> bool:
@@ -126,24 +125,6 @@ class Finder:
         if len(form) == 1 or form.isalpha() and fold(form) in self._ordinary:
             return fold(form) not in self._function_words and follows_quantity(text, start)
         return True
-
-    def _end_of_compound(self, text: str, word: str, end: int) -> int | None:
-        """`CD 20` and `HTLV-1` are one acronym, and `VIH-VHC` is two."""
-        if (number := _NUMBER.match(text, end)) and any(
-            word + joint + number[0][1:] in self._known for joint in ("", "-")
-        ):
-            return number.end()
-        if fold(word) in self._ordinary or len(word) > 6:
-            return None
-        if tail := _TAIL.match(text, end):
-            # Where only the first part is known, it is worth more alone.
-            keeps_sense = word not in self.inventory or word + tail[0] in self.inventory
-            return tail.end() if keeps_sense else None
-        if (part := _NEXT_PART.match(text, end)) and part[1].isupper():
-            both_unknown = word not in self.inventory and part[1] not in self.inventory
-            if word + part[0] in self.inventory or both_unknown and not can_be_said(word):
-                return part.end()
-        return None
 
     def _is_in_capitals(self, text: str, run: list[Candidate]) -> bool:
         words = [text[start:end] for start, end, shape in run if shape is not Shape.ACRONYM]
@@ -168,15 +149,23 @@ class Finder:
         return len(form) < 3 or not is_heading(text, start, end)
 
 
+def _words(text: str, lower_case_too: bool) -> Iterator[tuple[int, str]]:
+    if lower_case_too:
+        yield from ((match.start(), match[0]) for match in RUN.finditer(text))
+        return
+    for match in _FROM_CAPITAL.finditer(text):
+        start = match.start()
+        if start and text[start - 1] not in " \n(":
+            before = _WORD_START.search(text, max(0, start - _MAX_CACHED), start)
+            start = before.start() if before else start
+        yield start, text[start : match.end()]
+
+
 def _spellings(form: str) -> set[str]:
-    """A listed form as people also type it: `EE.UU.`, `EE. UU.`, `Anti-HBs`, `v.o`."""
+    """A listed form as people also type it: `v.o`, `v. o.`, `Anti-HBs`, `SARS-COV-2`."""
     forms = {form, unicodedata.normalize("NFD", form), re.sub(r"\.(?=\w)", ". ", form)}
     if "." in form[:-1]:
         forms.add(form.rstrip("."))
     if "-" in form:
-        forms |= {
-            form.upper(),
-            form[0].upper() + form[1:],
-            form[0].lower() + form[1:] if form[1:3].islower() else form,
-        }
+        forms |= {form.upper(), form[0].upper() + form[1:]}
     return forms

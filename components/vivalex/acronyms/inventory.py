@@ -44,13 +44,13 @@ class _Table:
             self.exact.setdefault(undotted(entry.acronym), []).append(entry)
 
     @cached_property
-    def _by_caseless(self) -> dict[str, str]:
+    def by_caseless(self) -> dict[str, str]:
         # Of `MG`, `Mg` and `mg`, the one in capitals stands for any other spelling.
         return {caseless(key): key for key in sorted(self.exact, reverse=True)}
 
     def resolve(self, form: str) -> str | None:
         forms = (form, singular(form))
-        keys = (*forms, *(self._by_caseless.get(caseless(each)) for each in forms))
+        keys = (*forms, *(self.by_caseless.get(caseless(each)) for each in forms))
         return next((key for key in keys if key in self.exact), None)
 
     def senses(self, key: str | None) -> list[Sense]:
@@ -118,6 +118,11 @@ class Inventory:
         ours, theirs = self._ours.senses(our_key), self._theirs.senses(their_key)
         senses = _blend(ours, theirs) if ours and theirs else ours or theirs
         return tuple(sorted(senses, key=lambda sense: (-sense.prior, sense.expansion)))
+
+    def lists(self, acronym: str) -> bool:
+        """Whether an entry has these letters and digits, whatever its case and hyphens."""
+        key = caseless(undotted(acronym))
+        return key in self._ours.by_caseless or key in self._theirs.by_caseless
 
     def __contains__(self, acronym: str) -> bool:
         return bool(self.senses(acronym))

@@ -15,11 +15,12 @@ _FIRST, _INNER, _LAST = map(re.compile, (_ONSET, _CODA + _ONSET, _CODA))
 _SMALL_NUMERAL = re.compile(r"(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})(?:[a-dA-C]\d?)?")
 _LARGE_NUMERAL = re.compile(r"(?=.*X)(?:M{1,2}(?:CM)?)?C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 _NAME = re.compile(r"(?:Ma?c|D[aei]|L[ae])[A-Z][a-z]{2,}")
-_GLUED_NUMBER = re.compile(r"\d{3}|\d+(?:[a-zº]|[A-Z]?[A-Z]$)|\d{2}[A-Z]{2}")
+_QUANTITY_OR_CODE = re.compile(r"\d{3}|\d+(?:[a-zº]|[A-Z][A-Za-z]?$)|\d{2}[A-Z]{2}|x?10E|.*\d{5}")
 
 
 class Shape(Enum):
     NONE = auto()
+    LETTER = auto()  # may begin a dotted form
     WORD = auto()  # an ordinary word in capitals
     SAYABLE = auto()  # an acronym, unless the words around it are in capitals too
     DEFINED_WORD = auto()  # a function word that the text defines, such as `NO`
@@ -46,7 +47,7 @@ def shape_of(word: str, *, is_known: bool, is_ordinary: bool) -> Shape:
         return _shape_of_capitals(word, is_known, is_ordinary)
     if is_known:
         return Shape.NONE if is_ordinary and word[1:].islower() else Shape.ACRONYM
-    if len(word) > _MAX_LENGTH or _NAME.fullmatch(word) or _GLUED_NUMBER.match(word):
+    if len(word) > _MAX_LENGTH or _NAME.fullmatch(word) or _QUANTITY_OR_CODE.match(word):
         return Shape.NONE
     capitals = sum(map(str.isupper, word))
     longest_lower = max(map(len, re.split(r"[A-ZÀ-Þ\d]", word)))
@@ -58,7 +59,7 @@ def shape_of(word: str, *, is_known: bool, is_ordinary: bool) -> Shape:
 
 def _shape_of_capitals(word: str, is_known: bool, is_ordinary: bool) -> Shape:
     if len(word) == 1:
-        return Shape.NONE
+        return Shape.LETTER
     if is_known:
         return Shape.SAYABLE if is_ordinary else Shape.ACRONYM
     if is_ordinary or len(word) > _MAX_LENGTH or len(word) > 3 and not word.isascii():

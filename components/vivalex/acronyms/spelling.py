@@ -39,7 +39,7 @@ def singular(acronym: str) -> str:
 
 
 def caseless(acronym: str) -> str:
-    return fold(acronym).replace("-", "")
+    return fold(acronym).replace("-", "").replace(",", "")
 
 
 def sense_key(expansion: str) -> str:
