@@ -1,7 +1,7 @@
 """What the neighbours of a possible acronym say: headings, numerals and units."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..text import fold
@@ -46,18 +46,17 @@ def is_heading(text: str, start: int, end: int) -> bool:
 def is_numeral(text: str, start: int, end: int) -> bool:
     """`grado IV`, `VI par`, `III-IV` and `IV. Resultados`, but not `furosemida IV`."""
     before, after = _before(_WORD_BEFORE, text, start), _WORD_AFTER.match(text, end)
-    is_bracketed = text[start - 1 : start] == "(" and after is None
     return bool(
         (before and fold(before[1]) in word_list("before_numerals"))
         or (after and fold(after[1]) in word_list("after_numerals"))
         or _before(_NUMERAL_BEFORE, text, start)
         or _NUMERAL_AFTER.match(text, end)
         or (_MARKER_END.match(text, end) and _before(_SENTENCE_START, text, start))
-        or (is_bracketed and not _before(re.compile(r"(?i)ven|izq|gauche"), text, start))
+        or text[max(0, start - 1) : end + 1] == f"({text[start:end]})"
     )
 
 
-def runs_of_capitals(text: str, found: Sequence[Candidate]) -> Iterator[list[Candidate]]:
+def runs_of_capitals(text: str, found: Iterable[Candidate]) -> Iterator[list[Candidate]]:
     """Neighbours with no lower-case letter or line end between them."""
     run: list[Candidate] = []
     for each in found:

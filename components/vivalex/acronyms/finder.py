@@ -38,12 +38,13 @@ class Finder:
             listed |= {unit.capitalize() for unit in self._units if unit.endswith(".")}
         self._known = set(map(undotted, listed))
         self._known |= {undotted(entry.acronym).upper() for entry in inventory.user}
+        # Plain words with a capital are judged by their shape instead.
         self._forms = Forms(
             spelling
             for form in listed
-            if not form.isalnum() or not has_capital(form) or len(form) == 1 and abbreviations
+            if not _is_plain_word(form)
             for spelling in _spellings(form)
-            if not (spelling.isalnum() and has_capital(spelling) and len(spelling) > 1)
+            if not _is_plain_word(spelling)
         )
         self._shapes: dict[str, Shape] = {}
 
@@ -53,17 +54,19 @@ class Finder:
         defined = {(each.short_start, each.short_end) for each in definitions}
         own = Forms(use for start, end in defined for use in self._uses_of(text[start:end]))
         covered = {place for start, end in defined for place in range(start, end)}
-        found = [
-            (each.start, each.end)
-            for run in runs_of_capitals(text, list(self._candidates(text, own)))
-            for in_capitals in [len(run) > 1 and self._is_in_capitals(text, run)]
-            for each in run
-            if self._is_acronym(text, each, in_capitals)
-            and covered.isdisjoint(range(each.start, each.end))
-        ]
+        found = []
+        for run in runs_of_capitals(text, self._candidates(text, own)):
+            in_capitals = len(run) > 1 and self._is_in_capitals(text, run)
+            found += [
+                (each.start, each.end)
+                for each in run
+                if self._is_acronym(text, each, in_capitals)
+                and covered.isdisjoint(range(each.start, each.end))
+            ]
         return sorted([*found, *defined])
 
     def _uses_of(self, form: str) -> set[str]:
+        """How a defined form recurs. A defined `a` is not looked for: it is mostly the word."""
         if len(form) == 1 or not form.isupper():
             return set() if fold(form) in self._function_words else {form, singular(form)}
         return {form, undotted(form)}
@@ -159,6 +162,10 @@ def _words(text: str, lower_case_too: bool) -> Iterator[tuple[int, str]]:
             before = _WORD_START.search(text, max(0, start - _MAX_CACHED), start)
             start = before.start() if before else start
         yield start, text[start : match.end()]
+
+
+def _is_plain_word(form: str) -> bool:
+    return len(form) > 1 and form.isalnum() and has_capital(form)
 
 
 def _spellings(form: str) -> set[str]:
