@@ -6,7 +6,11 @@ import typer
 
 from .about import __version__
 from .commands.annotate import annotate
+from .commands.convert import convert
+from .commands.evaluate import evaluate
 from .commands.expand import expand
+from .commands.mine import mine
+from .commands.report import report
 from .errors import one_line_errors
 
 app = typer.Typer(
@@ -16,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (annotate, expand):
+for command in (annotate, expand, mine, report, evaluate, convert):
     app.command()(command)
 
 

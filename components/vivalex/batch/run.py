@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -93,6 +94,9 @@ def _journal(output: Output, settings: Settings, resume: bool) -> Iterator[Journ
                 if remove := journal.is_empty():
                     raise
                 raise VivalexError(f"{error} {_KEPT}") from None
+            except KeyboardInterrupt:
+                print(f"\nStopped. {_KEPT}", file=sys.stderr)
+                raise
     except sqlite3.Error as error:
         raise VivalexError(f"{output.work}: {_explain(error)}") from None
     except OSError as error:

@@ -108,7 +108,7 @@ def _rows(tables: list[Path], required: list[str], files: dict[str, Path]) -> Ro
         optional = ["span", "NCBITax", "code", *_IDS.values()]
         for line, row in read_table(table, required, optional, quoted=False):
             where, name = f"{table}, line {line}", row["filename"]
-            name = name if name in files else name.removesuffix(".txt")
+            name = name if name in files else name.removeprefix("'").removesuffix(".txt")
             if name not in files:
                 raise VivalexError(f"{where}: {name}.txt was not found. Give the folder of texts.")
             rows[name].append((where, row))

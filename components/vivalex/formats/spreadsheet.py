@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,17 @@ def read_notes(path: Path, options: ReadOptions) -> Iterator[Note | BadNote]:
     names: list[str] = []
     for place, name in enumerate(table.header, 1):
         names.append(name if name and name not in names else f"{name or 'column'}_{place}")
+    needed = 1 + max(table.find(name) or 0 for name in options.required)
     for line, cells, problem in table.rows:
+        if not problem and len(cells) < needed:
+            problem = (
+                f"the row ends before the column {table.header[needed - 1]!r}. "
+                "Complete it, and put quotes around a note that has line breaks."
+            )
         if problem:
             yield BadNote(f"{path}, line {line}: {problem}")
             continue
-        columns = zip(names, table.header, cells, strict=False)
+        columns = zip(names, table.header, chain(cells, repeat("")), strict=False)
         fields = {name: cell for name, heading, cell in columns if heading or cell}
         yield note_from_fields(fields, path, line, options)
 

@@ -174,16 +174,16 @@ def _open_workbook(path: Path, required: Sequence[str]) -> tuple[Row, Iterator[R
     for sheet, row in rows:
         if row.line <= _HEADER_WITHIN:
             if _is_header(row.cells, required):
-                return row, _rest_of_sheet(rows, sheet)
+                return row, _rest_of_sheet(rows, sheet, len(row.cells))
             above.append(" ".join(row.cells))
     raise _no_header(path, required, above)
 
 
-def _rest_of_sheet(rows: Iterator[tuple[str, Row]], wanted: str) -> Iterator[Row]:
+def _rest_of_sheet(rows: Iterator[tuple[str, Row]], wanted: str, width: int) -> Iterator[Row]:
     for sheet, row in rows:
         if sheet != wanted:
             return
-        yield row
+        yield Row(row.line, row.cells + [""] * (width - len(row.cells)))
 
 
 def _workbook_rows(path: Path) -> Iterator[tuple[str, Row]]:
