@@ -15,6 +15,7 @@ ENTRIES = [Entry("ZQ", 'zona "quemada", leve', 3, "mined"), Entry("ZQ", "zumo qu
             "\ufeffMis siglas\r\n\r\nExpansion;ACRONYM;notes\r\n zumo  químico ;ZQ;x\r\n;;\r\n",
         ),
         ("a.tsv", "acronym\texpansion\tcount\tformat_version\nZQ\tzumo químico\t1.0\t1\n"),
+        ("a.tsv", "acronym\texpansion\tcount\nZQ\tzumo qui\u0301mico\t1.0E+00\n"),
         ("a.JSON", '\ufeff{"ZQ": ["zumo químico"]}'),
         ("a.json", '{"ZQ": "zumo químico"}'),
     ],

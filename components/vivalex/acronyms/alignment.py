@@ -38,7 +38,7 @@ NO_FIT = Fit(inf, 0)
 @lru_cache(maxsize=20_000)
 def _ways_to_take(letters: str, word: str) -> tuple[tuple[int, float, bool], ...]:
     """Each way for a word to supply the last letters: how many, the cost, if from its initial."""
-    ways = []
+    ways: list[tuple[int, float, bool]] = []
     for count in range(1, min(len(letters), len(word)) + 1):
         taken = letters[-count:]
         from_initial = word[0] == taken[0]

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from .table import WORKBOOKS, read_table
 FORMAT_VERSION = 1
 
 _COUNT = re.compile(r"(\d{1,15})(?:[.,]0{1,2})?")
+_SCIENTIFIC_COUNT = re.compile(r"\d(?:\.\d{1,15})?[eE]\+?(?:0?\d|1[0-4])")
 _GROUPED_COUNT = re.compile(r"\d{1,3}(?:[.,'\s]\d{3}){1,4}")
 
 
@@ -71,12 +73,18 @@ def _entry(acronym: str, expansion: str, where: str) -> Entry:
     for name, value in (("acronym", acronym), ("expansion", expansion)):
         if not any(map(str.isalnum, value)):
             raise VivalexError(f"{where}: the {name} is missing. Fill it in or delete the entry.")
-    return Entry(" ".join(acronym.split()), " ".join(expansion.split()))
+    return Entry(_tidy(acronym), _tidy(expansion))
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell).replace("\0", " ").split())
 
 
 def _count(cell: str, where: str) -> int:
     if whole := _COUNT.fullmatch(cell):
         return int(whole[1])
+    if _SCIENTIFIC_COUNT.fullmatch(cell):
+        return round(float(cell))
     if _GROUPED_COUNT.fullmatch(cell):
         return int(re.sub(r"\D", "", cell))
     raise VivalexError(
