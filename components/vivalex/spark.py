@@ -1,0 +1,196 @@
+"""Annotate a column of a Spark DataFrame."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pyarrow as pa
+
+from .batch.annotator import Annotator, Settings
+from .batch.run import BATCH_NOTES
+from .errors import VivalexError, require_extra
+from .extensions import CATEGORIES
+from .formats.aliases import read_aliases
+from .formats.inventory import read_inventory
+from .formats.note import BadNote, Note
+from .formats.record import Record
+from .formats.table import read_table
+from .formats.txt import too_long
+from .loading import LANGUAGES
+from .taxonomy import Taxonomy
+from .tokenizer import MAX_LENGTH
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+_SPAN = {"start": pa.int32(), "end": pa.int32(), "text": pa.string()}
+_TAXON = {"id": pa.string(), "name": pa.string(), "rank": pa.string(), "score": pa.float64()}
+_MENTION = {
+    **_SPAN,
+    "label": pa.string(),
+    "kb_id": pa.string(),
+    "taxa": pa.list_(pa.struct(_TAXON)),
+    "taxon_is_broader": pa.bool_(),
+    "categories": pa.list_(pa.string()),
+}
+_ACRONYM = {
+    **_SPAN,
+    "expansion": pa.string(),
+    "expansion_score": pa.float64(),
+    "expansion_source": pa.string(),
+}
+_COLUMNS = {
+    "mentions": pa.list_(pa.struct(_MENTION)),
+    "acronyms": pa.list_(pa.struct(_ACRONYM)),
+    "categories": pa.struct(dict.fromkeys(CATEGORIES, pa.float64())),
+    "category_taxa": pa.struct(dict.fromkeys(CATEGORIES, pa.list_(pa.string()))),
+    "error": pa.string(),
+}
+_RESULT = "_vivalex_result"
+
+
+class _Table(NamedTuple):
+    """A user's table travels by value, so the workers need not see the driver's files."""
+
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class _Pipeline:
+    lang: str | None
+    model: str | None
+    inventory: _Table | None
+    aliases: _Table | None
+    # Workers outlive a job, and must notice a model that was saved again at the same path.
+    fingerprint: str
+
+
+def annotate(
+    frame: "DataFrame",
+    text_column: str = "text",
+    *,
+    lang: str | None = None,
+    model: str | Path | None = None,
+    inventory: str | Path | None = None,
+    aliases: str | Path | None = None,
+    prefix: str = "",
+) -> "DataFrame":
+    """Add the columns mentions, acronyms, categories, category_taxa and error.
+
+    A row that cannot be annotated has a message in `error`, and null in the other four.
+    """
+    require_extra("spark", "pyspark")
+    from pyspark.sql import functions
+    from pyspark.sql.pandas.types import from_arrow_type
+    from pyspark.sql.types import StringType
+
+    if not hasattr(functions, "arrow_udf"):
+        raise VivalexError("vivalex.spark needs PySpark 4.1 or later. Upgrade Spark.")
+    if lang not in (None, *LANGUAGES):
+        raise VivalexError(f"Unknown language {lang!r}. Choose one of {', '.join(LANGUAGES)}.")
+    source = _check_columns(frame.columns, text_column, prefix)
+    pipeline = _pipeline(lang, model, inventory, aliases)
+
+    def vivalex(arrays: Iterator[pa.Array]) -> Iterator[pa.Array]:
+        return _annotate_arrays(arrays, pipeline, source)
+
+    text = functions.col("`{}`".format(source.replace("`", "``")))
+    # Spark lets a string hold bytes that are not UTF-8, and Arrow does not.
+    if isinstance(frame.schema[source].dataType, StringType):
+        text = text.cast("binary")
+    schema: Any = from_arrow_type(pa.struct(_COLUMNS))  # PySpark's hints leave out structs.
+    # Unlike mapInArrow, this needs no pandas and leaves the other columns in the JVM.
+    udf: Any = functions.arrow_udf(vivalex, schema, functions.ArrowUDFType.SCALAR_ITER)
+    # Otherwise the optimizer runs the pipeline once more for a filter on its columns.
+    result = frame.withColumn(_RESULT, udf.asNondeterministic()(text))
+    added = {prefix + name: functions.col(_RESULT)[name] for name in _COLUMNS}
+    return result.withColumns(added).drop(_RESULT)
+
+
+def _check_columns(columns: list[str], text_column: str, prefix: str) -> str:
+    """The text column as the frame spells it. Spark ignores letter case in names."""
+    spelled = {name.casefold(): name for name in columns}
+    if text_column.casefold() not in spelled:
+        raise VivalexError(
+            f"There is no column {text_column!r} among {columns[:20]}. Name it with text_column."
+        )
+    if taken := [prefix + name for name in _COLUMNS if (prefix + name).casefold() in spelled]:
+        raise VivalexError(
+            f"The frame already has {', '.join(taken)}. Give a prefix for the new columns, "
+            "such as prefix='vivalex_'."
+        )
+    return text_column if text_column in columns else spelled[text_column.casefold()]
+
+
+def _pipeline(
+    lang: str | None,
+    model: str | Path | None,
+    inventory: str | Path | None,
+    aliases: str | Path | None,
+) -> _Pipeline:
+    """A bad table is refused here, on the driver, before any job starts."""
+    if inventory is not None:
+        read_inventory(inventory)
+    if aliases is not None and model is None:
+        read_aliases(aliases, Taxonomy.load())
+    elif aliases is not None:  # Another model may bring its own taxonomy, with other ids.
+        list(read_table(aliases, ("name", "taxid")))
+    name = None if model is None else str(model)
+    fingerprint = str(Settings(model=name).fingerprint())
+    return _Pipeline(lang, name, _packed(inventory), _packed(aliases), fingerprint)
+
+
+def _packed(path: str | Path | None) -> _Table | None:
+    return None if path is None else _Table(Path(path).name, Path(path).read_bytes())
+
+
+@lru_cache(maxsize=2)
+def _annotator(pipeline: _Pipeline, threads: int) -> Annotator:
+    with TemporaryDirectory() as inventories, TemporaryDirectory() as aliases:
+        tables = _saved(pipeline.inventory, inventories), _saved(pipeline.aliases, aliases)
+        return Annotator(Settings(pipeline.lang, pipeline.model, *tables), threads)
+
+
+def _saved(table: _Table | None, folder: str) -> Path | None:
+    if table is None:
+        return None
+    path = Path(folder, table.name)
+    path.write_bytes(table.content)
+    return path
+
+
+def _annotate_arrays(
+    arrays: Iterator[pa.Array], pipeline: _Pipeline, column: str
+) -> Iterator[pa.Array]:
+    from pyspark import TaskContext
+
+    task = TaskContext.get()
+    threads = max(int(task.cpus()), 1) if task else 1
+    for array in arrays:
+        annotator = _annotator(pipeline, threads)
+        for start in range(0, len(array), BATCH_NOTES):
+            notes = [_note(value, column) for value in array.slice(start, BATCH_NOTES)]
+            results = iter(annotator([note for note in notes if isinstance(note, Note)]))
+            rows = [_row(next(results) if isinstance(note, Note) else note) for note in notes]
+            yield pa.array(rows, pa.struct(_COLUMNS))
+
+
+def _note(value: pa.Scalar, column: str) -> Note | BadNote:
+    if not value.is_valid:
+        return BadNote(f"{column}: the value is null. Give a text, or filter the row out.")
+    if not isinstance(value, pa.BinaryScalar):
+        return BadNote(f"{column}: the value is {value.type}, not text. Cast it to a string.")
+    try:
+        text = value.as_buffer().to_pybytes().decode()
+    except UnicodeDecodeError:
+        return BadNote(f"{column}: the bytes are not UTF-8. Read them with their own encoding.")
+    return BadNote(too_long(column)) if len(text) > MAX_LENGTH else Note("", text, {}, column)
+
+
+def _row(result: bytes | BadNote) -> Record:
+    return {"error": result.message} if isinstance(result, BadNote) else json.loads(result)

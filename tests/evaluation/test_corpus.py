@@ -1,0 +1,92 @@
+import shutil
+
+import pytest
+
+from sample_records import record
+from vivalex.corpora.archive import Archive
+from vivalex.corpora.livingner import gold_docs
+from vivalex.errors import VivalexError
+from vivalex.evaluation import read_annotations
+from vivalex.evaluation.corpus import gold_doc, split_records
+from vivalex.formats.jsonl import to_record
+from vivalex.tokenizer import blank
+
+FILES = {
+    "text-files/a.txt": "\ufeffMujer con gripe A y B.\r\nSu perro, y otro perro.",
+    "text-files/b.txt": "Tiene antiVIH.",
+    "subtask2-Norm/subtask2.tsv": """filename,label,off0,off1,code
+a,HUMAN,1,6,9606
+a,SPECIES,11,18,11320
+a,SPECIES,11,22,11520|11320|H
+a,SPECIES,28,33,9615
+a,SPECIES,42,47,9615
+b,SPECIES,10,13,_NOCODE_
+""",
+    "subtask3-Impact/subtask3.tsv": """\
+filename,isPet,PetIDs,isAnimalInjury,AnimalInjuryIDs,isFood,FoodIDs,isNosocomial,NosocomialIDs
+a,Yes,9615,No,NA,No,NA,No,NA
+""",
+    "subtask3-Impact/enriched_subtask3.tsv": """\
+filename,off0,off1,isPet,isAnimalInjury,isFood,isNosocomial
+a,28,33,True,False,False,False
+a,42,47,False,False,False,False
+""",
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "release" / "training"
+    for name, content in FILES.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        content = content.replace(",", "\t") if name.endswith(".tsv") else content
+        (folder / name).write_bytes(content.encode())
+    return folder
+
+
+def pets(folder):
+    return [m["start"] for m in read_annotations(folder)[0]["mentions"] if m["categories"]]
+
+
+def test_gold_docs_equal_those_of_the_projects_own_corpus(folder, tmp_path):
+    def contents(docs):
+        return [
+            (to_record(doc, doc.user_data["id"]), [(e.text, e.kb_id_) for e in doc.ents])
+            for doc in docs
+        ]
+
+    nlp = blank()
+    archive = Archive(shutil.make_archive(tmp_path / "corpus", "zip", tmp_path, "release"))
+    ours = [gold_doc(nlp, gold) for gold in read_annotations(folder)]
+    assert contents(ours) == contents(gold_docs(nlp, archive, "training"))
+    assert [len(ours[0].spans["living"]), ours[0].cats["isPet"], ours[1].cats] == [5, 1, {}]
+    assert ours[1].ents[0].text == "antiVIH"
+
+
+def test_without_an_enriched_table_the_evidence_is_found_by_code(folder):
+    assert pets(folder) == [28]
+    (folder / "subtask3-Impact/enriched_subtask3.tsv").unlink()
+    assert pets(folder) == [28, 42]
+
+
+@pytest.mark.parametrize(("count", "sizes"), [(3, [1, 1, 1]), (12, [9, 1, 2]), (100, [70, 10, 20])])
+def test_the_split_has_the_shares_asked_for_and_ignores_order(count, sizes):
+    records = [record(str(n), f"Caso {n}") for n in range(count)]
+    parts = split_records(records, 0.1, 0.2)
+    assert list(map(len, parts.values())) == sizes
+    assert sorted(int(r["id"]) for part in parts.values() for r in part) == list(range(count))
+    assert split_records(records[::-1], 0.1, 0.2) == parts
+
+
+def test_copies_of_a_note_stay_in_one_part():
+    records = [record(f"{n}{word}", f"{word} {n}") for n in range(20) for word in ("Caso", "CASO:")]
+    parts = split_records(records, 0.25, 0.25).values()
+    assert [len({r["text"].split()[1] for r in part}) for part in parts] == [10, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("count", "dev", "message"), [(2, 0.2, "Only 2 of the texts"), (9, 20, "sum to less than 1")]
+)
+def test_an_impossible_split_is_refused(count, dev, message):
+    with pytest.raises(VivalexError, match=message):
+        split_records([record(str(n), str(n)) for n in range(count)], 0.1, dev)
