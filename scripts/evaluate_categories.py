@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
@@ -10,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from vivalex.categories.component import LivingCategory
-from vivalex.categories.evaluation import cross_validate, with_intervals
+from vivalex.categories.evaluation import cross_validate, tally_gold_mentions, with_intervals
 from vivalex.categories.scorer import DECISION_POINT, tally
 from vivalex.corpora.readers import read_docs
 from vivalex.errors import VivalexError, run_script
@@ -25,8 +26,8 @@ def labelled_docs(nlp: Language, path: Path) -> list[Doc]:
     return docs
 
 
-def trained(method: str, threshold: float, vectors: Path | None, docs: list[Doc]) -> LivingCategory:
-    pipe = LivingCategory("living_category", method=method, evidence_threshold=threshold)
+def trained(settings: dict[str, Any], vectors: Path | None, docs: list[Doc]) -> LivingCategory:
+    pipe = LivingCategory("living_category", **settings)
     pipe.initialize(lambda: (Example(doc, doc) for doc in docs), vectors_file=vectors)
     return pipe
 
@@ -37,12 +38,15 @@ def main(
     """The paper's method is cross-validated with the fastText vectors of --vectors-file."""
     nlp = spacy.load(model)
     training_docs, dev_docs = labelled_docs(nlp, train), labelled_docs(nlp, dev)
-    threshold = nlp.get_pipe_config("living_category")["evidence_threshold"]
+    config = nlp.get_pipe_config("living_category")
+    settings = {name: config[name] for name in ("evidence_threshold", "skip_figurative")}
+    paper = settings | {"method": "paper", "evidence_threshold": DECISION_POINT}
     trainers = {
-        "cross_validation_paper": partial(trained, "paper", DECISION_POINT, vectors_file),
-        "cross_validation": partial(trained, "context", threshold, None),
+        "cross_validation_paper": partial(trained, paper, vectors_file),
+        "cross_validation": partial(trained, settings | {"method": "context"}, None),
     }
     tallies = {name: cross_validate(training_docs, trainer) for name, trainer in trainers.items()}
+    tallies["dev_gold_mentions"] = tally_gold_mentions(dev_docs, nlp.get_pipe("living_category"))
     tallies["dev"] = list(map(tally, nlp.pipe(doc.text for doc in dev_docs), dev_docs))
     figures = {name: with_intervals(counts) for name, counts in tallies.items()}
     for name, scores in figures.items():

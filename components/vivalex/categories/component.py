@@ -6,13 +6,13 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import VivalexError
 from ..extensions import CATEGORIES
 from ..serialize import SavedState
-from .model import ContextModel, labelled_rows, mentions_of
+from .model import ContextModel, Scores, labelled_rows, mentions_of
 from .paper import PaperModel
 from .scorer import DECISION_POINT, score_categories
 from .vectors import load_vectors
@@ -30,6 +30,7 @@ class LivingCategory(SavedState, Pipe):
         *,
         method: str,
         evidence_threshold: float,
+        skip_figurative: bool,
         scorer: Callable | None = score_categories,
     ) -> None:
         if method not in METHODS:
@@ -40,7 +41,7 @@ class LivingCategory(SavedState, Pipe):
                 f"Use a value above 0 and at most {DECISION_POINT}."
             )
         self.name, self.method, self.scorer = name, method, scorer
-        self.evidence_threshold = evidence_threshold
+        self.evidence_threshold, self.skip_figurative = evidence_threshold, skip_figurative
         self.context_model: ContextModel | None = None
         self.paper_model: PaperModel | None = None
 
@@ -50,7 +51,7 @@ class LivingCategory(SavedState, Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         mentions = mentions_of(doc)
-        scores = self._classifier().predict(doc, mentions)
+        scores = self.predict(doc, mentions)
         best = {c: max((row.get(c, 0.0) for row in scores), default=0.0) for c in CATEGORIES}
         positive = [c for c in CATEGORIES if best[c] >= DECISION_POINT]
         taxa: dict[str, list[str]] = {c: [] for c in CATEGORIES}
@@ -94,14 +95,15 @@ class LivingCategory(SavedState, Pipe):
         self.context_model = state["context"] and ContextModel(state["context"])
         self.paper_model = state["paper"] and PaperModel.from_dict(state["paper"])
 
-    def _classifier(self) -> ContextModel | PaperModel:
+    def predict(self, doc: Doc, mentions: list[Span]) -> list[Scores]:
+        """Each mention's probability of being evidence, for the categories that it could be in."""
         if self.method == "paper":
             if self.paper_model is None:
                 raise self._no_vectors()
-            return self.paper_model
+            return self.paper_model.predict(mentions)
         if self.context_model is None:
             self.context_model = ContextModel.fit(written_rows())
-        return self.context_model
+        return self.context_model.predict(doc, mentions, skip_figurative=self.skip_figurative)
 
     def _no_vectors(self) -> VivalexError:
         return VivalexError(
@@ -117,11 +119,23 @@ class LivingCategory(SavedState, Pipe):
     default_config={
         "method": "context",
         "evidence_threshold": 0.4,
+        "skip_figurative": False,
         "scorer": {"@scorers": "vivalex.category_scorer.v1"},
     },
     default_score_weights={"category_f": 1.0, "category_ids_f": 0.0, "category_per_type": None},
 )
 def make_living_category(
-    nlp: Language, name: str, method: str, evidence_threshold: float, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    method: str,
+    evidence_threshold: float,
+    skip_figurative: bool,
+    scorer: Callable | None,
 ) -> LivingCategory:
-    return LivingCategory(name, method=method, evidence_threshold=evidence_threshold, scorer=scorer)
+    return LivingCategory(
+        name,
+        method=method,
+        evidence_threshold=evidence_threshold,
+        skip_figurative=skip_figurative,
+        scorer=scorer,
+    )

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import compress
 
 from spacy.tokens import Doc, Span
 
@@ -11,23 +12,27 @@ from .lists import entries, read_lists
 
 _GRAMMAR = {name: frozenset(entries(words)) for name, words in read_lists("grammar").items()}
 _LINKING, _ASSERTING = _GRAMMAR["linking"], _GRAMMAR["asserting"]
-_TRANSPARENT = _LINKING | _GRAMMAR["transparent"] | {"", "\n", ":", "(", ")", "/", "-", "•"}
+_TRANSPARENT = _LINKING | _GRAMMAR["transparent"] | {"\n", ":", "(", ")", "/", "-", "•"}
 _STOPS = frozenset([".", ";", "!", "?", "\n", "\n\n"])
 _NEGATORS = frozenset(["denial", "negation"])
+_EXPOSURES = frozenset(["keep", "contact", "injury", "eat"])
 _ALTERNATIVES = frozenset(["ni", "o", "u"])
+_CONTINUING = _ALTERNATIVES | {"de", "del", "con", "por", "y"}
 # In tokens. These keep the time linear in a table or list that has no sentence end.
 _SENTENCE_REACH = 60
 _NEGATION_REACH = 40
 
 
 class Context:
-    """Positions are token indices."""
+    """Positions count tokens other than spaces, so that odd spacing changes no distance."""
 
     def __init__(self, doc: Doc, mentions: Iterable[Span]) -> None:
         self._doc = doc
         matcher = shipped_matcher()
-        self.words = matcher.words(doc)
-        self.in_mention = {i for span in mentions for i in range(span.start, span.end)}
+        words = matcher.words(doc)
+        self._tokens = list(compress(range(len(words)), words))
+        self.words = list(filter(None, words))
+        self.in_mention = {i for span in mentions for i in range(*self.place(span))}
         self._hits = list(matcher.hits(self.words))
         self._starts = [hit.start for hit in self._hits]
         self._hit_at = dict(zip(self._starts, self._hits, strict=True))
@@ -43,15 +48,20 @@ class Context:
             if hit.cues & _NEGATORS and hit.start not in self.in_mention:
                 self._negated.update(self._scope(hit))
 
+    def place(self, span: Span) -> tuple[int, int]:
+        return bisect_left(self._tokens, span.start), bisect_left(self._tokens, span.end)
+
     def sentence(self, start: int, end: int) -> tuple[int, int]:
         before, after = bisect_left(self._stops, start), bisect_left(self._stops, end)
         first = self._stops[before - 1] + 1 if before else 0
         last = self._stops[after] if after < len(self._stops) else len(self.words)
         return max(first, start - _SENTENCE_REACH), min(last, end + _SENTENCE_REACH)
 
+    def hits(self, start: int, end: int) -> list[Hit]:
+        return self._hits[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
     def affirmed(self, start: int, end: int) -> list[Hit]:
-        hits = self._hits[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
-        return [hit for hit in hits if hit.start not in self._negated]
+        return [hit for hit in self.hits(start, end) if hit.start not in self._negated]
 
     def affirms(self, cue: str, start: int, end: int) -> bool:
         places = self._places[cue]
@@ -84,11 +94,19 @@ class Context:
             return not is_decimal and before not in _GRAMMAR["abbreviations"]
         if word == "\n":
             # A line that was only wrapped goes on in lower case, or breaks beside a linking word.
-            wrapped = (
-                before in _LINKING or before in (",", ":") or after in ("de", "con", "ni", "o")
-            )
-            return not (wrapped or (after.isalpha() and self._doc[i + 1].is_lower))
+            wrapped = before in _LINKING or before in (",", ":") or after in _CONTINUING
+            return not (wrapped or (after.isalpha() and self._doc[self._tokens[i + 1]].is_lower))
         return True
+
+    def _opens_exposure(self, i: int) -> bool:
+        """As "por" does in "herida sin infección por mordedura de gato"."""
+        hit = self._hit_at.get(i + 1) or self._hit_at.get(i + 2)
+        return (
+            self.words[i] in ("con", "por")
+            and not self._word(i - 1).startswith("compatible")
+            and i + 1 not in self.in_mention
+            and bool(hit and hit.cues & _EXPOSURES)
+        )
 
     def _scope(self, negator: Hit) -> Iterable[int]:
         """A denial runs to the next statement. A plain negation stops at a word of its own
@@ -110,6 +128,8 @@ class Context:
                 reaching = (reaching and in_list) or (
                     word == "," and not _ALTERNATIVES.isdisjoint(words[i:end])
                 )
+            elif self._opens_exposure(i):
+                reaching = False
             elif hit and not hit.cues & {"not_found", "complication"}:
                 cue_end = hit.end
             elif i >= cue_end and word not in _TRANSPARENT:

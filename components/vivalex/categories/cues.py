@@ -13,6 +13,7 @@ from .lists import entries, read_lists
 
 _CACHE_SIZE = 50_000
 _LONGEST_WORD = 40
+_KEY = 3  # No stem is shorter.
 
 
 class Phrase(NamedTuple):
@@ -43,7 +44,7 @@ class CueMatcher:
             self._by_first_word[words[0]].append(Phrase(words[1:], frozenset(found)))
         # Keys are compared and never resolved again, so they may outlive a memory zone.
         self._folded: dict[int, str] = {}
-        self._opening: dict[str, list[Phrase]] = {}
+        self._opening: dict[str, dict[str, list[Phrase]]] = {}
 
     def words(self, doc: Doc) -> list[str]:
         """Each token folded. White space is one or two line feeds, or else empty."""
@@ -58,27 +59,35 @@ class CueMatcher:
         return list(map(folded.__getitem__, keys))
 
     def hits(self, words: list[str]) -> Iterator[Hit]:
-        """The longest phrase at each place, in the result of the last call of `words`."""
+        """The longest phrase at each place, among words from the last call of `words`."""
         opening, done = self._opening, 0
         for start in [i for i, word in enumerate(words) if word in opening]:
             if start < done:
                 continue
             cues: frozenset[str] = frozenset()
-            for rest, found in opening[words[start]]:
+            phrases, second = opening[words[start]], "".join(words[start + 1 : start + 2])
+            if second == "\n":
+                second = "".join(words[start + 2 : start + 3])
+            for rest, found in phrases.get(second[:_KEY]) or phrases[""]:
                 end = self._end(words, start + 1, rest) if rest else start + 1
                 if end and end >= done:
                     cues, done = (cues | found if end == done else found), end
             if cues:
                 yield Hit(start, done, cues)
 
-    def _phrases_opened_by(self, word: str) -> list[Phrase]:
+    def _phrases_opened_by(self, word: str) -> dict[str, list[Phrase]]:
+        """The phrases worth trying, by the first letters of the next word."""
         patterns = [word, *(f"{word[:size]}*" for size in range(3, len(word) + 1))]
-        return [phrase for p in patterns for phrase in self._by_first_word.get(p, ())]
+        phrases = [phrase for p in patterns for phrase in self._by_first_word.get(p, ())]
+        if not phrases:
+            return {}
+        keys = {"", *(phrase.rest[0][:_KEY] for phrase in phrases if phrase.rest)}
+        return {key: [p for p in phrases if not p.rest or p.rest[0][:_KEY] == key] for key in keys}
 
     @staticmethod
     def _end(words: list[str], at: int, rest: tuple[str, ...]) -> int:
         for pattern in rest:
-            if at < len(words) and words[at] in ("", "\n"):
+            if at < len(words) and words[at] == "\n":
                 at += 1
             if at == len(words) or not _matches(pattern, words[at]):
                 return 0

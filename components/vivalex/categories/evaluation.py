@@ -5,10 +5,22 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from spacy.tokens import Doc
 
-from ..corpora.readers import with_gold_spans
+from .model import mentions_of
 from .scorer import f1_scores, tally
 
 Tagger = Callable[[Doc], Doc]
+
+
+def _without_categories(gold: Doc) -> Doc:
+    doc = gold.copy()
+    doc.cats = {}
+    for span in mentions_of(doc):
+        span._.categories = []
+    return doc
+
+
+def tally_gold_mentions(docs: Sequence[Doc], tag: Tagger) -> list[np.ndarray]:
+    return [tally(tag(_without_categories(gold)), gold) for gold in docs]
 
 
 def cross_validate(
@@ -18,8 +30,7 @@ def cross_validate(
     tallies = []
     for fold in range(min(folds, len(docs))):
         tag = train([doc for i, doc in enumerate(docs) if i % folds != fold])
-        for gold in docs[fold::folds]:
-            tallies.append(tally(tag(with_gold_spans(gold, links=True).predicted), gold))
+        tallies += tally_gold_mentions(docs[fold::folds], tag)
     return tallies
 
 

@@ -9,10 +9,15 @@ _ROLES = frozenset(
     ["keep", "have", "contact", "injury", "eat", "allergy", "airborne", "figurative", "infest"]
 )
 _EXPOSURE = _ROLES | {"home", "hypothetical"}
-_ONSET = frozenset(["nosocomial", "device", "surgery", "stay", "onset", "complication"])
-_INFECTION = _ONSET | {"isolated", "resistant", "community", "not_found", "hypothetical"}
+_HOSPITAL = frozenset(["nosocomial", "onset", "during", "stay", "device", "surgery"])
+_COURSE = frozenset(["complication", "episode", "later"])
+_ORIGINS = frozenset(["nosocomial", "onset", "community", "arrival"])
+_FINDINGS = frozenset(["isolated", "resistant", "not_found", "hypothetical"])
+_INFECTION = _HOSPITAL | _COURSE | _ORIGINS | _FINDINGS
 # In tokens.
 _ROLE_BEFORE = 10
+# "Tiene", "color" and the like mean something only close to the mention.
+_SHORT_REACH = {"have": 7, "figurative": 3}
 _ROLE_AFTER = 6
 _NEXT_TO = 3
 _RECENT = 60
@@ -24,6 +29,10 @@ def exposure_features(context: Context, start: int, end: int, kind: Kind) -> lis
     first, last = context.sentence(start, end)
     before, after = context.affirmed(first, start), context.affirmed(end, last)
     roles = _role_before(context, before, start) | _role_after(context, after, end)
+    if not roles and any("exception" in hit.cues for hit in context.hits(start - _NEXT_TO, start)):
+        # "No tiene gatos, pero sí un perro" takes up the denied cue again.
+        denied = (hit.cues & _ROLES for hit in reversed(context.hits(first, start)))
+        roles = next(filter(None, denied), roles)
     if before and before[-1].end == start and "owner" in before[-1].cues:
         roles |= {"owner"}
     if after and after[0].start - end < _NEXT_TO:
@@ -44,17 +53,25 @@ def exposure_features(context: Context, start: int, end: int, kind: Kind) -> lis
 
 
 def infection_features(context: Context, start: int, end: int, kind: Kind) -> list[str]:
-    """For the category of hospital infections, whose onset is often told sentences earlier."""
+    """For hospital infections, whose onset is often told a sentence or two earlier."""
     first, last = context.sentence(start, end)
-    in_sentence = {cue for hit in context.affirmed(first, last) for cue in hit.cues} & _INFECTION
-    recent = {cue for hit in context.affirmed(first - _RECENT, first) for cue in hit.cues} & _ONSET
-    in_passage = [cue for cue in _ONSET if context.affirms(cue, start - _PASSAGE, end + _PASSAGE)]
-    return [
+    hits = context.affirmed(first, last)
+    in_sentence = {cue for hit in hits for cue in hit.cues} & _INFECTION
+    recent = {cue for hit in context.affirmed(first - _RECENT, first) for cue in hit.cues}
+    features = [
         f"kind={kind.name}",
         *(f"sentence={cue}" for cue in in_sentence),
-        *(f"recent={cue}" for cue in recent),
-        *(f"passage={cue}" for cue in in_passage),
+        *(f"recent={cue}" for cue in recent & _HOSPITAL),
     ]
+    # One sentence may tell of a community infection and then of a hospital one.
+    if origins := [hit for hit in hits if hit.cues & _ORIGINS]:
+        nearest = min(origins, key=lambda hit: max(start - hit.end, hit.start - end))
+        features += (f"origin={cue}" for cue in nearest.cues & _ORIGINS)
+    if in_sentence & _COURSE:
+        features += (f"new episode, {cue}" for cue in in_sentence & _HOSPITAL)
+    if "isolated" in in_sentence and "not_found" not in in_sentence:
+        features.append(f"isolated kind={kind.name}")
+    return features
 
 
 def _distance(context: Context, start: int, end: int) -> int:
@@ -65,8 +82,7 @@ def _distance(context: Context, start: int, end: int) -> int:
 def _role_before(context: Context, hits: list[Hit], start: int) -> frozenset[str]:
     for hit in reversed(hits):
         if hit.cues & _ROLES and hit.start not in context.in_mention:
-            # "Tiene", "color" and the like mean something only right before the mention.
-            reach = _NEXT_TO if hit.cues & {"have", "figurative"} else _ROLE_BEFORE
+            reach = min(_SHORT_REACH.get(cue, _ROLE_BEFORE) for cue in hit.cues)
             if _distance(context, hit.end, start) <= reach:
                 return hit.cues & _ROLES
     return frozenset()

@@ -25,19 +25,19 @@ PENALTY = 0.5
 
 def mentions_of(doc: Doc) -> list[Span]:
     """The span group, or without one the entities, less the humans."""
-    spans = doc.spans[LIVING] if LIVING in doc.spans else doc.ents
+    spans = doc.spans.get(LIVING, doc.ents)
     return [span for span in spans if span.label_ != HUMAN and span.kb_id_ != HUMAN_ID]
 
 
 def describe(doc: Doc, mentions: Sequence[Span]) -> list[dict[str, list[str]]]:
-    """Each mention's features, for the categories that its lineage allows. None if negated."""
+    """Each mention's features in the categories that its lineage allows. A negated one has none."""
     kinds = [kind_of(fold(span.text), span.kb_id_) for span in mentions]
     described: list[dict[str, list[str]]] = [{} for _ in mentions]
     if not any(kind.categories for kind in kinds):
         return described
     context = Context(doc, mentions)
     for span, kind, features in zip(mentions, kinds, described, strict=True):
-        start, end = span.start, span.end
+        start, end = context.place(span)
         if not kind.categories or context.is_negated(start, end):
             continue
         if exposures := [c for c in kind.categories if c != "isNosocomial"]:
@@ -67,9 +67,15 @@ class ContextModel:
             weights[category] = _fit_logistic(allowed, POSITIVE_WEIGHT[category])
         return cls(weights)
 
-    def predict(self, doc: Doc, mentions: Sequence[Span]) -> list[Scores]:
+    def predict(
+        self, doc: Doc, mentions: Sequence[Span], *, skip_figurative: bool = False
+    ) -> list[Scores]:
         return [
-            {category: self._probability(category, names) for category, names in row.items()}
+            {
+                category: self._probability(category, features)
+                for category, features in row.items()
+                if not (skip_figurative and "role=figurative" in features)
+            }
             for row in describe(doc, mentions)
         ]
 

@@ -50,7 +50,7 @@ class PaperModel:
                 bias[i] = _CERTAIN if any(truth) else -_CERTAIN
         return cls(vectors.projected(weights), bias)
 
-    def predict(self, doc: Doc, mentions: Sequence[Span]) -> list[Scores]:
+    def predict(self, mentions: Sequence[Span]) -> list[Scores]:
         return [self.scores(span.text) for span in mentions]
 
     def _scores(self, text: str) -> Scores:

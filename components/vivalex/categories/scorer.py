@@ -38,7 +38,7 @@ def tally(predicted: Doc, gold: Doc) -> np.ndarray:
 
 def f1_scores(counts: np.ndarray) -> dict[str, float]:
     """From a sum of tallies."""
-    scores = {}
+    scores: dict[str, float] = {}
     for suffix, right in (("", counts[:, 2]), ("_ids", counts[:, 3])):
         f1 = 2 * right / np.maximum(counts[:, 0] + counts[:, 1], 1)
         scores |= {c + suffix: float(f) for c, f in zip(CATEGORIES, f1, strict=True)}

@@ -1,6 +1,8 @@
 """fastText vectors as plain arrays, so that looking a word up needs no gensim."""
 
+import gzip
 import re
+import struct
 import unicodedata
 import zipfile
 from collections.abc import Iterable
@@ -14,6 +16,17 @@ import numpy as np
 from ..errors import VivalexError, require_extra
 
 _WORD = re.compile(r"[^\W_]+")
+# gensim and numpy have no error of their own for a file that is cut short or of another format.
+_BROKEN_FILE = (
+    ValueError,
+    KeyError,
+    EOFError,
+    AssertionError,
+    NotImplementedError,
+    struct.error,
+    gzip.BadGzipFile,
+    zipfile.BadZipFile,
+)
 
 
 def lower_words(text: str) -> list[str]:
@@ -73,9 +86,8 @@ class WordVectors:
     @classmethod
     def from_dict(cls, arrays: Any) -> Self:
         words = arrays["words"].tobytes().decode().split("\n")
-        return cls(
-            words, arrays["word_rows"], arrays["ngram_rows"], *arrays["ngram_sizes"].tolist()
-        )
+        min_n, max_n = arrays["ngram_sizes"].tolist()
+        return cls(words, arrays["word_rows"], arrays["ngram_rows"], min_n, max_n)
 
     @classmethod
     def from_gensim(cls, keyed: Any, dtype: type = np.float32) -> Self:
@@ -99,13 +111,13 @@ def load_vectors(path: str | Path) -> WordVectors:
     path = Path(path)
     if not path.is_file():
         raise VivalexError(
-            f"{path}: no such file. Name a fastText file, or make one with scripts/train_vectors.py."
+            f"{path}: no such file. Name a fastText file, or run scripts/train_vectors.py."
         )
     if path.suffix.lower() != ".npz":
         require_extra("train", "gensim")
     try:
         return _read(path)
-    except (ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile) as error:
+    except _BROKEN_FILE as error:
         raise VivalexError(
             f"{path}: not readable as word vectors. Name a whole fastText .bin or .vec file, "
             "or the .npz from scripts/train_vectors.py."
