@@ -1,15 +1,19 @@
 """How well the letters of a short form fit the last words of a phrase."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
+
+from ..text import squash
 
 # What each departure from "one initial per word" costs.
 _NEXT_LETTER = 0.3
 _INNER_LETTER = 0.6
 _NO_INITIAL = 1.0
 _SKIPPED_FUNCTION_WORD = 0.15
+_SKIPPED_LOCANT = 0.2
 _SKIPPED_PART = 0.5
 _SKIPPED_WORD = 1.1
 _FUNCTION_INITIAL = 0.4
@@ -17,7 +21,10 @@ _FUNCTION_START = 1.3
 _INNER_START = 1.2
 _UNMATCHED_DIGIT = 0.9
 _UNMATCHED_LETTER = 2.2
+_TURNED = 0.5
 _REORDERED = 1.0
+
+_TWO_PARTS = re.compile(r"([A-Za-z]+?)(\d+|[- ]\w+)")
 
 
 class Word(NamedTuple):
@@ -55,6 +62,8 @@ def _ways_to_take(letters: str, word: str) -> tuple[tuple[int, float, bool], ...
 def _skip_cost(word: Word) -> float:
     if word.is_function:
         return _SKIPPED_FUNCTION_WORD
+    if word.is_part and (len(word.text) == 1 or word.text.isdigit()):
+        return _SKIPPED_LOCANT
     return _SKIPPED_PART if word.is_part or len(word.text) < 3 else _SKIPPED_WORD
 
 
@@ -88,6 +97,15 @@ def fit_in_order(letters: str, words: Sequence[Word], limit: float) -> Fit:
         if not costs:
             break
     return best
+
+
+def fit_turned(form: str, words: Sequence[Word], limit: float) -> Fit:
+    """The form's last part first, as in `gamma interferon (IFN-gamma)` or `4th larva (L4)`."""
+    parts = _TWO_PARTS.fullmatch(form)
+    if not parts:
+        return NO_FIT
+    fit = fit_in_order(squash(parts[2] + parts[1]), words, limit - _TURNED)
+    return Fit(fit.cost + _TURNED, fit.first)
 
 
 def fit_in_any_order(letters: str, words: Sequence[Word]) -> Fit:

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from ..text import WORD_CHAR, fold, squash
-from .alignment import NO_FIT, Fit, Word, fit_in_any_order, fit_in_order
+from .alignment import NO_FIT, Fit, Word, fit_in_any_order, fit_in_order, fit_turned
 from .inventory import Inventory
 from .phrases import MAX_CHARS, last_phrase, split_words
-from .spelling import singular, word_list
+from .spelling import number_words, singular, word_list
 
 _MAX_SHORT = 16
 _SAME_SENSE = 0.88
@@ -26,6 +27,7 @@ _LEGEND = re.compile(
 )
 _CLAUSE = re.compile(r"(?:[^,;:=]|[,:](?=\S))+")
 _SHORT_BEFORE = re.compile(rf"(?<!{WORD_CHAR})(?:{WORD_CHAR}[-.]?){{2,{_MAX_SHORT}}}+(?=\s*$)")
+_WORD_BEFORE = re.compile(r"(?<=[A-Z\d]) [a-zß-ÿ]+ $")
 _MEASURED = re.compile(r"([A-Z]{2,}[A-Za-z\d]*) [<>]?\d[\d.,]*(?: ?%| ?[a-zµμU]\S*)")
 _LISTED = re.compile(r"[\w-]*[A-Z]\w*[A-Z]|[<>]?\d+(?:[.,]\d+)? ?(?:%|[mc]m|ms)")
 _PLAIN_WORDS = re.compile(r"[^\W\d_](?:[a-zß-ÿ]{3,} \S+|[a-zß-ÿ]{6,}|[a-zß-ÿ]* [a-zß-ÿ]{3,})")
@@ -72,8 +74,8 @@ def _cost_limit(form: str, letters: str, *, is_known: bool) -> float:
     if len(letters) == 1:
         return 0.0
     if sum(map(str.isupper, form)) < 2:
-        return 0.7 + 0.3 * min(len(letters), 5)
-    return 0.85 + 0.3 * len(letters) if is_known else 1.0 + 0.55 * len(letters)
+        return 0.8 + 0.35 * min(len(letters), 5)
+    return 1.0 + 0.35 * len(letters) if is_known else 1.15 + 0.6 * len(letters)
 
 
 class _Reader:
@@ -122,6 +124,10 @@ class _Reader:
         found = short and self._pair(short, clauses[0], whole=True)
         if short and not found and len(clauses) > 1:
             found = self._pair(short, (clauses[0][0], clauses[-1][1]), whole=True)
+        if not short and (word := _WORD_BEFORE.search(self.text, max(0, opening - 20), opening)):
+            # `TAC craneal (tomografía axial computarizada)`
+            short = self._short_before(word.start())
+            found = short and self._pair(short, clauses[0], _CLOSE_FIT, whole=True)
         return found
 
     def _both_inside(self, before: _Range, clauses: list[_Range]) -> Definition | None:
@@ -167,7 +173,7 @@ class _Reader:
         if not words or whole and start:
             return None
         fit = self._fit(form, words, limit)
-        if fit is NO_FIT:
+        if fit.cost == inf:
             return None
         if whole and not all(word.is_function for word in words[: fit.first]):
             return None
@@ -184,7 +190,11 @@ class _Reader:
             return NO_FIT
         if limit is None:
             limit = _cost_limit(form, letters, is_known=form in self.inventory)
+        if not letters.isalpha():
+            words = [word._replace(text=_as_digit(word.text, letters)) for word in words]
         fit = fit_in_order(letters, words, limit)
+        if fit.cost > _CLOSE_FIT:
+            fit = min(fit, fit_turned(form, words, limit))
         known = self._known_sense(form, words)
         if known and (fit.cost > _CLOSE_FIT or known.first < fit.first and known.cost < 0.05):
             return known
@@ -208,6 +218,11 @@ class _Reader:
 
     def _is_known(self, form: str, long: str) -> bool:
         return any(squash(sense.expansion) == long for sense in self.inventory.senses(form))
+
+
+def _as_digit(word: str, letters: str) -> str:
+    digit = number_words().get(word)
+    return digit if digit and digit in letters else word
 
 
 def _start_of_name(phrase: str, start: int, floor: int) -> int:

@@ -11,7 +11,7 @@ MAX_CHARS = 200
 _WORD = re.compile(rf"{WORD_CHAR}+")
 _BREAK = re.compile(
     r"""[.!?…]["'»”)\]]*\s+ | (?<=[a-zà-ÿ]{2})[.!?](?=[A-ZÀ-Þ]) | [;:]\s | [¿¡•|=\t\f\u2029]
-    | \s*[\n\r]\s* | \s[-–—]+\s""",
+    | \s*[\n\r]\s* | \s[-–—]+\s(?![a-z])""",
     re.VERBOSE,
 )
 _LAST_WORD = re.compile(r"[^\W_]*$")

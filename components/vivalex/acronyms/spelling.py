@@ -28,6 +28,12 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(fold(" ".join(line for line in lines if not line.startswith("#"))).split())
 
 
+@cache
+def number_words() -> dict[str, str]:
+    lines = (DATA / "numbers.txt").read_text(encoding="utf-8").splitlines()
+    return {word: str(n) for n, line in enumerate(lines[1:], 1) for word in line.split()}
+
+
 def undotted(acronym: str) -> str:
     """`V.I.H.` and `VIH` are one acronym; `Mg` and `mg` are two."""
     return "".join(unicodedata.normalize("NFKC", acronym).translate(_ACRONYM_NOISE).split())
