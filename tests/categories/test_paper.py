@@ -112,7 +112,9 @@ def test_trained_vectors_are_small_and_reload(tmp_path):
 @pytest.mark.parametrize("config", ["categories.cfg", "paper/categories.cfg"])
 def test_spacy_train(config, labelled, marked, bin_file, tmp_path):
     corpus = tmp_path / "train.spacy"
-    DocBin(store_user_data=True, docs=map(labelled, TRAINING)).to_disk(corpus)
+    # A streamed corpus would show `initialize` only the first hundred.
+    texts = ["Tiene [gripe=11320]."] * 100 + TRAINING + ["Vio un [zorro=9627=P]."] * 30
+    DocBin(store_user_data=True, docs=map(labelled, texts)).to_disk(corpus)
     paths = {"train": corpus, "dev": corpus, "vectors_file": bin_file}
     train(CONFIGS / config, tmp_path, overrides={f"paths.{k}": str(v) for k, v in paths.items()})
     nlp = spacy.load(tmp_path / "model-last")
