@@ -37,6 +37,12 @@ def test_a_folder_gives_its_text_files_unchanged():
     assert read("in") == [("b", "\ufeffuno\r\ndos", {}), ("sub/a", "", {})]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_in_a_legacy_encoding():
+    save("in/ni\udcf1o.txt", "uno")
+    assert read("in") == [("ni\\xf1o", "uno", {})]
+
+
 def test_a_folder_without_text_files_gives_its_tables():
     save("in/part.csv", "text\nuno, dos\n")
     assert read("in") == [("part-2", "uno, dos", {})]

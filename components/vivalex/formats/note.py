@@ -1,6 +1,7 @@
 """A note to annotate, and how the fields of a row become one."""
 
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, time
@@ -59,8 +60,12 @@ def note_from_fields(
     return Note(id or f"{file_id(path)}-{number}", text, meta, where)
 
 
-def file_id(path: Path) -> str:
-    return "stdin" if str(path) == "-" else path.stem
+def file_id(path: Path, folder: Path | None = None) -> str:
+    if str(path) == "-":
+        return "stdin"
+    name = path.relative_to(folder).with_suffix("").as_posix() if folder else path.stem
+    # Archives made on Windows unpack to names that are not UTF-8.
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _key(fields: Mapping[str, Any], name: str) -> str | None:

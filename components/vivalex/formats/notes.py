@@ -117,8 +117,7 @@ class Notes:
                 continue
             for file in files_below(path):
                 if _suffix(file) in self._folder_kinds[path]:
-                    name = file.relative_to(path).with_suffix("").as_posix()
-                    yield _Source(file, name, self._kind(file))
+                    yield _Source(file, file_id(file, path), self._kind(file))
 
     def _read_on(self, source: _Source) -> Iterator[Note | BadNote]:
         """A file that cannot be read is one more bad record."""
