@@ -2,5 +2,6 @@
 
 from .about import __version__
 from .errors import VivalexError
+from .loading import load
 
-__all__ = ["VivalexError", "__version__"]
+__all__ = ["VivalexError", "__version__", "load"]

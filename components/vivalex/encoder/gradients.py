@@ -1,0 +1,65 @@
+"""Gradient handling that spans a model's thinc layers and its torch network."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from thinc.api import Model, Optimizer, torch2xp
+
+
+def _torch_parameters(model: Model) -> list[Any]:
+    networks = [shim._model for node in model.walk() for shim in node.shims]
+    return [p for network in networks if network is not None for p in network.parameters()]
+
+
+def _thinc_gradients(model: Model) -> list[tuple[Model, str]]:
+    return [(node, name) for node in model.walk() for name in node.grad_names]
+
+
+def _torch_gradients(model: Model) -> list[Any]:
+    return [torch2xp(p.grad) for p in _torch_parameters(model) if p.grad is not None]
+
+
+@contextmanager
+def discarding_gradients(model: Model) -> Iterator[None]:
+    """Backpropagation inside the block leaves the accumulated gradients as they were."""
+    kept = {key: key[0].get_grad(key[1]).copy() for key in _thinc_gradients(model)}
+    parameters = [(p, p.grad) for p in _torch_parameters(model)]
+    for parameter, _ in parameters:
+        parameter.grad = None
+    yield
+    for parameter, gradient in parameters:
+        parameter.grad = gradient
+    for node, name in _thinc_gradients(model):
+        node.set_grad(name, kept.get((node, name), node.get_grad(name) * 0))
+
+
+def keep_child_gradients(model: Model, probability: float) -> None:
+    """Task-free Child-Tuning: keep each of the backbone's gradient entries by chance."""
+    for gradient in _torch_gradients(model):
+        gradient *= model.ops.xp.random.random(gradient.shape) < probability
+        gradient /= probability
+
+
+def clip_global_norm(model: Model, limit: float) -> None:
+    """thinc's own clipping takes each tensor alone."""
+    gradients = _torch_gradients(model)
+    gradients += [node.get_grad(name) for node, name in _thinc_gradients(model)]
+    norm = sum(float(model.ops.xp.vdot(g, g)) for g in gradients) ** 0.5
+    if norm > limit:
+        for gradient in gradients:
+            gradient *= limit / norm
+
+
+def apply_gradients(model: Model, optimizer: Optimizer, clip: float, head_rate: float) -> None:
+    """One optimizer step, in which the layers outside the backbone learn `head_rate` times faster."""
+    if clip:
+        clip_global_norm(model, clip)
+    for node in model.walk():
+        for shim in node.shims:
+            shim.finish_update(optimizer)
+    for node, name in _thinc_gradients(model):
+        weights, _ = optimizer(
+            (node.id, name), node.get_param(name), node.get_grad(name), lr_scale=head_rate
+        )
+        node.set_param(name, weights)

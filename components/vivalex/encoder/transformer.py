@@ -1,0 +1,176 @@
+"""The training encoder: a Hugging Face model in spacy-transformers' thinc wrapper."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+import torch
+from spacy_transformers.data_classes import HFObjects
+from spacy_transformers.layers.hf_wrapper import HFWrapper
+from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
+from thinc.types import Ragged
+from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer
+from transformers import logging as transformers_logging
+
+from ..errors import VivalexError
+from .pieces import MARKS, Encoder, Pieces
+
+_ROW_LENGTH = 64
+
+
+def build(
+    name: str, transformer_config: dict[str, Any], freeze_embeddings: bool, bfloat16: bool
+) -> Encoder:
+    wrapper = HFWrapper(HFObjects(None, None, None, {}, {}), _convert_inputs, _convert_outputs)
+    return Model(
+        "transformer_encoder",
+        _forward,
+        init=_init,
+        layers=[wrapper],
+        dims={"nO": None},
+        params={"marks": None},
+        attrs={
+            "name": name,
+            "transformer_config": dict(transformer_config),
+            "freeze_embeddings": freeze_embeddings,
+            "bfloat16": bfloat16,
+            "get_tokenizer": _get_tokenizer,
+        },
+    )
+
+
+def load_pretrained(name: str, **config: Any) -> tuple[Any, Any]:
+    """A backbone's tokenizer and network."""
+    # Dropped layers and heads would each get a warning.
+    transformers_logging.set_verbosity_error()
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        return tokenizer, AutoModel.from_pretrained(name, dtype=torch.float32, **config)
+    except OSError as error:
+        raise VivalexError(
+            f"Cannot load the backbone {name} ({str(error).splitlines()[0]}). "
+            "Download it by hand and give its folder as the backbone."
+        ) from None
+
+
+def hf_objects(encoder: Encoder) -> HFObjects:
+    return encoder.layers[0].shims[0]._hfmodel  # type: ignore[attr-defined]
+
+
+def _get_tokenizer(encoder: Encoder) -> Tokenizer:
+    tokenizer = hf_objects(encoder).tokenizer
+    if tokenizer is None:
+        raise VivalexError("The encoder has no weights. Call nlp.initialize() or load a pipeline.")
+    tokenizer.backend_tokenizer.encode_special_tokens = True
+    return tokenizer.backend_tokenizer
+
+
+def _init(encoder: Encoder, X: Any = None, Y: Any = None) -> None:
+    if encoder.has_param("marks"):
+        return
+    tokenizer, network = load_pretrained(
+        encoder.attrs["name"], **encoder.attrs["transformer_config"]
+    )
+    shim: Any = encoder.layers[0].shims[0]
+    # The fast tokenizer holds the whole vocabulary, so its source file need not be saved.
+    shim._hfmodel = HFObjects(tokenizer, network, b"", {}, {})
+    shim._model = network
+    if encoder.ops.device_type == "gpu":
+        shim.to_device("gpu", encoder.ops.device_id)
+    embeddings = network.get_input_embeddings().weight.detach()
+    encoder.set_dim("nO", embeddings.shape[1])
+    marks = numpy.random.normal(0, float(embeddings.std()) / 2, (MARKS, embeddings.shape[1]))
+    marks[0] = 0
+    encoder.set_param("marks", encoder.ops.asarray2f(marks.astype("float32")))
+
+
+def _forward(encoder: Encoder, batch: list[Pieces], is_train: bool) -> tuple[Ragged, Callable]:
+    ops: Any = encoder.ops
+    network = hf_objects(encoder).transformer
+    # Neither of these survives a reload.
+    network.get_input_embeddings().requires_grad_(not encoder.attrs["freeze_embeddings"])
+    on_cpu = network.device.type == "cpu"
+    if on_cpu and network.config._attn_implementation != "eager":
+        network.set_attn_implementation("eager")  # the fused kernel's backward pass is slower
+
+    lengths = ops.asarray1i([len(pieces.ids) for pieces in batch])
+    marks = ops.asarray1i([mark for pieces in batch for mark in pieces.marks])
+    table = encoder.get_param("marks")
+    shifts = table[marks]
+    if batch[0].noise is not None:
+        shifts = shifts + ops.xp.concatenate([pieces.noise for pieces in batch])
+    halve = is_train and on_cpu and encoder.attrs["bfloat16"] and _cpu_has_bfloat16()
+    with torch.autocast("cpu", enabled=halve):
+        vectors, backprop_network = encoder.layers[0]((batch, shifts), is_train)
+
+    def backprop(d_vectors: Ragged) -> Ragged:
+        d_embeddings = backprop_network(d_vectors.dataXd)
+        d_table = ops.alloc2f(*table.shape)
+        ops.scatter_add(d_table, marks, d_embeddings)
+        d_table[0] = 0
+        encoder.inc_grad("marks", d_table)
+        return Ragged(d_embeddings, lengths)
+
+    return Ragged(vectors, lengths), backprop
+
+
+def _cpu_has_bfloat16() -> bool:
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _pack(lengths: list[int]) -> tuple[list[int], int, int]:
+    """Lay sequences end to end in rows, to train on little padding: starts, rows, row length."""
+    # Few distinct shapes, because the processor's kernels are compiled and kept for each.
+    width = -(-max(lengths) // _ROW_LENGTH) * _ROW_LENGTH
+    starts, used = [0] * len(lengths), list[int]()
+    for i in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
+        row = next((r for r, n in enumerate(used) if n + lengths[i] <= width), len(used))
+        if row == len(used):
+            used.append(0)
+        starts[i] = row * width + used[row]
+        used[row] += lengths[i]
+    return starts, len(used), width
+
+
+def _convert_inputs(wrapper: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
+    batch, shifts = inputs
+    network = wrapper.shims[0]._model
+    device = network.device
+    lengths = [len(pieces.ids) for pieces in batch]
+    starts, rows, width = _pack(lengths)
+    slots = torch.cat([torch.arange(s, s + n) for s, n in zip(starts, lengths, strict=True)])
+    slots = slots.to(device)
+
+    def spread(values: torch.Tensor) -> torch.Tensor:
+        grid = values.new_zeros(rows * width, *values.shape[1:], device=device)
+        return grid.index_put((slots,), values.to(device)).unflatten(0, (rows, width))
+
+    ids = torch.tensor([i for pieces in batch for i in pieces.ids], device=device)
+    embeddings = spread(network.get_input_embeddings()(ids) + xp2torch(shifts, device=device))
+    if is_train:
+        embeddings.requires_grad_().retain_grad()
+    owner = spread(torch.arange(1, len(batch) + 1).repeat_interleave(torch.tensor(lengths)))
+    # RoBERTa counts positions from just after its padding id, and BERT from zero.
+    first = getattr(network.embeddings, "padding_idx", -1) + 1
+    kwargs = {
+        "inputs_embeds": embeddings,
+        "position_ids": spread(torch.cat([torch.arange(n) for n in lengths])) + first,
+        "attention_mask": (owner[:, None, :, None] != owner[:, None, None, :]) * -1e4,
+    }
+    wrapper.attrs["slots"] = lambda: slots
+
+    def backprop(d_inputs: ArgsKwargs) -> Any:
+        return torch2xp(d_inputs.kwargs["inputs_embeds"].flatten(0, 1)[slots])
+
+    return ArgsKwargs(args=(), kwargs=kwargs), backprop
+
+
+def _convert_outputs(wrapper: Model, io: Any, is_train: bool) -> tuple[Any, Callable]:
+    vectors = io[1].last_hidden_state.flatten(0, 1)[wrapper.attrs.pop("slots")()].float()
+
+    def backprop(d_vectors: Any) -> ArgsKwargs:
+        gradient = xp2torch(d_vectors, device=vectors.device)
+        return ArgsKwargs(args=((vectors,),), kwargs={"grad_tensors": [gradient]})
+
+    return torch2xp(vectors), backprop

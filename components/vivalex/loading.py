@@ -1,0 +1,61 @@
+"""Load a saved pipeline with a language and a user's tables."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .errors import VivalexError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+BUNDLED = Path(__file__).parent / "bundled"
+LANGUAGES = ("es", "en", "fr")
+SPECIES_COMPONENTS = ("species_ner", "ncbi_linker", "living_category")
+
+
+def load(
+    lang: str | None = None,
+    *,
+    inventory: str | Path | None = None,
+    aliases: str | Path | None = None,
+    model: str | Path | None = None,
+    replace_inventory: bool = False,
+    threads: int | None = None,
+    **overrides: Any,
+) -> "Language":
+    """The bundled pipeline, or the one that `model` names. `overrides` go to `spacy.load`.
+
+    English and French disable the species components, which were trained on Spanish.
+    """
+    import spacy
+
+    if lang is not None and lang not in LANGUAGES:
+        raise VivalexError(f"Unknown language {lang!r}. Choose one of {', '.join(LANGUAGES)}.")
+    source = BUNDLED if model is None else model
+    if not (Path(source, "config.cfg").exists() or spacy.util.is_package(str(source))):
+        raise VivalexError(f"No pipeline at {source}. Give a saved pipeline's folder or package.")
+    if lang is not None:
+        settings = spacy.util.dict_to_dot(overrides.get("config") or {}, for_overrides=True)
+        overrides["config"] = {**settings, "nlp.lang": lang}
+    nlp = spacy.load(source, **overrides)
+    if lang is not None:
+        nlp.meta["lang"] = lang
+    for name, component in nlp.components:
+        if lang not in (None, "es") and nlp.get_pipe_meta(name).factory in SPECIES_COMPONENTS:
+            nlp.disable_pipe(name)
+        if threads is not None and hasattr(component, "set_threads"):
+            component.set_threads(threads)
+    # After loading, because from_disk would overwrite them.
+    if inventory is not None:
+        _add_table(nlp, "add_inventory", inventory, replace=replace_inventory)
+    if aliases is not None:
+        _add_table(nlp, "add_aliases", aliases)
+    return nlp
+
+
+def _add_table(nlp: "Language", method: str, path: str | Path, **options: Any) -> None:
+    takers = [component for _, component in nlp.components if hasattr(component, method)]
+    if not takers:
+        raise VivalexError(f"No component of this pipeline uses {path}. Leave that table out.")
+    for component in takers:
+        getattr(component, method)(path, **options)

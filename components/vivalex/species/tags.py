@@ -1,0 +1,115 @@
+"""Mentions as per-word tags and back.
+
+The paper's five tags cover the outermost mentions. Two more outputs say whether a mention
+nested in one starts or ends at a word.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy
+from numpy.typing import NDArray
+from spacy.lang.es.stop_words import STOP_WORDS
+
+from ..extensions import HUMAN, SPECIES
+from ..text import fold
+from .words import Mention
+
+TAGS = ("O", "B-SPC", "I-SPC", "B-HUM", "I-HUM")
+INNER_START, INNER_END = len(TAGS), len(TAGS) + 1
+OUTPUTS = len(TAGS) + 2
+BEGIN = {SPECIES: 1, HUMAN: 3}
+_LABEL = {tag: label for label, tag in BEGIN.items()}
+# From each tag to each tag: an inside tag only follows its own label.
+_TRANSITIONS = numpy.zeros((len(TAGS), len(TAGS)), "float32")
+_TRANSITIONS[[0, 3, 4], 2] = _TRANSITIONS[[0, 1, 2], 4] = -numpy.inf
+_STOP_WORDS = frozenset(map(fold, STOP_WORDS))
+
+
+def encode(mentions: list[Mention], length: int) -> tuple[NDArray, NDArray]:
+    """The targets of each word, and which of them count."""
+    targets, counted = numpy.zeros((2, length, OUTPUTS), "float32")
+    tags = numpy.zeros(length, int)
+    outer = Mention(0, 0, "")
+    for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
+        start, end, label = mention
+        if start >= outer.end:
+            outer = mention
+            tags[start], tags[start + 1 : end] = BEGIN[label], BEGIN[label] + 1
+            counted[start + 1 : end, INNER_START] = counted[start : end - 1, INNER_END] = 1
+        elif end <= outer.end:
+            targets[start, INNER_START] = targets[end - 1, INNER_END] = 1
+    targets[numpy.arange(length), tags] = counted[:, : len(TAGS)] = 1
+    return targets, counted
+
+
+def probabilities(logits: NDArray) -> NDArray:
+    tags = numpy.exp(logits[:, : len(TAGS)] - logits[:, : len(TAGS)].max(1, keepdims=True))
+    inner = 0.5 + numpy.tanh(logits[:, len(TAGS) :] / 2) / 2
+    return numpy.hstack([tags / tags.sum(1, keepdims=True), inner])
+
+
+def decode(
+    logits: NDArray, *, best_path: bool, nested: bool, threshold: float = 0.0
+) -> Iterator[Mention]:
+    """Without `best_path`, inside tags that follow no mention are dropped, as in the paper."""
+    tags = logits[:, : len(TAGS)].argmax(1)
+    if best_path:
+        _repair(tags, logits[:, : len(TAGS)])
+    for start in numpy.flatnonzero(tags % 2).tolist():
+        end = start + 1
+        while end < len(tags) and tags[end] == tags[start] + 1:
+            end += 1
+        mention = Mention(start, end, _LABEL[tags[start]])
+        if threshold and _chance(logits[start : end + 1], tags[start], end - start) < threshold:
+            continue
+        yield mention
+        if nested and end - start > 1:
+            yield from _inner(mention, logits)
+
+
+def _chance(logits: NDArray, begin: int, length: int) -> float:
+    """That a mention has just these words. The logits run one word past it, if there is one."""
+    chances = probabilities(logits)
+    goes_on = chances[1:, begin + 1].tolist()
+    return chances[0, begin] * math.prod(goes_on[: length - 1]) * (1 - sum(goes_on[length - 1 :]))
+
+
+def _repair(tags: NDArray, logits: NDArray) -> None:
+    """Replace each impossible stretch of tags by the likeliest possible one."""
+    done = 0
+    for fault in numpy.flatnonzero(_TRANSITIONS[numpy.append(0, tags[:-1]), tags]).tolist():
+        if fault < done:
+            continue
+        start, end = max(fault - 4, done), min(fault + 1, len(tags))
+        while start > done and tags[start - 1]:
+            start -= 1
+        while end < len(tags) and tags[end]:
+            end += 1
+        tags[start:end], done = _viterbi(logits[start:end]), end
+
+
+def _viterbi(logits: NDArray) -> list[int]:
+    scores, back = _TRANSITIONS[0] + logits[0], []
+    for row in logits[1:]:
+        options = scores[:, None] + _TRANSITIONS
+        back.append(options.argmax(0))
+        scores = options.max(0) + row
+    path = [int(scores.argmax())]
+    for step in reversed(back):
+        path.append(int(step[path[-1]]))
+    return path[::-1]
+
+
+def _inner(outer: Mention, logits: NDArray) -> Iterator[Mention]:
+    """An inner start pairs with the next end; the other ends pair with the outer start."""
+    starts = [i for i in range(outer.start + 1, outer.end) if logits[i, INNER_START] > 0]
+    ends = [i + 1 for i in range(outer.start, outer.end - 1) if logits[i, INNER_END] > 0]
+    paired = {start: next((end for end in ends if end > start), outer.end) for start in starts}
+    yield from (outer._replace(start=start, end=end) for start, end in paired.items())
+    yield from (outer._replace(end=end) for end in ends if end not in paired.values())
+
+
+def is_trivial(words: list[str]) -> bool:
+    """Nothing but stop words, numbers and punctuation."""
+    return all(fold(w) in _STOP_WORDS or not any(map(str.isalpha, w)) for w in words)

@@ -1,0 +1,34 @@
+"""Turn the SDU archive into examples. Acronyms held out of its training rows pick checkpoints."""
+
+from collections import Counter
+from pathlib import Path
+
+from vivalex.acronyms.benchmark import gold_uses
+from vivalex.acronyms.examples import write_uses
+from vivalex.corpora.archive import Archive
+from vivalex.corpora.livingner import is_held_out
+from vivalex.corpora.sdu import TRACKS, read_track
+from vivalex.errors import run_script
+
+TUNE_ROWS_PER_SENSE = 3
+
+
+def main(archive_path: Path, output: Path) -> None:
+    archive = Archive(archive_path)
+    for track in TRACKS:
+        rows, dictionary = read_track(archive, track, "train")
+        fit, tune, seen = [], [], Counter[tuple[str, str]]()
+        for row in rows:
+            seen[row["acronym"], row["label"]] += 1
+            if not is_held_out(row["acronym"]):
+                fit.append(row)
+            elif seen[row["acronym"], row["label"]] <= TUNE_ROWS_PER_SENSE:
+                tune.append(row)
+        parts = {"fit": fit, "tune": tune, "dev": read_track(archive, track, "dev")[0]}
+        for part, chosen in parts.items():
+            write_uses(gold_uses(chosen, dictionary), output / part / f"{track}.jsonl")
+        print(f"{track}: {len(fit)} rows to fit, {len(tune)} to tune")
+
+
+if __name__ == "__main__":
+    run_script(main)
