@@ -95,7 +95,9 @@ class Context:
         if word == "\n":
             # A line that was only wrapped goes on in lower case, or breaks beside a linking word.
             wrapped = before in _LINKING or before in (",", ":") or after in _CONTINUING
-            return not (wrapped or (after.isalpha() and self._doc[self._tokens[i + 1]].is_lower))
+            return not (
+                wrapped or (after.isalpha() and self._doc[self._tokens[i + 1]].text.islower())
+            )
         return True
 
     def _opens_exposure(self, i: int) -> bool:
