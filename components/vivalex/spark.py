@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 
@@ -103,9 +103,9 @@ def annotate(
     # Spark lets a string hold bytes that are not UTF-8, and Arrow does not.
     if isinstance(frame.schema[source].dataType, StringType):
         text = text.cast("binary")
-    schema: Any = from_arrow_type(pa.struct(_COLUMNS))  # PySpark's hints leave out structs.
+    schema = from_arrow_type(pa.struct(_COLUMNS))
     # Unlike mapInArrow, this needs no pandas and leaves the other columns in the JVM.
-    udf: Any = functions.arrow_udf(vivalex, schema, functions.ArrowUDFType.SCALAR_ITER)
+    udf = functions.arrow_udf(vivalex, schema)  # type: ignore[call-overload]
     # Otherwise the optimizer runs the pipeline once more for a filter on its columns.
     result = frame.withColumn(_RESULT, udf.asNondeterministic()(text))
     added = {prefix + name: functions.col(_RESULT)[name] for name in _COLUMNS}

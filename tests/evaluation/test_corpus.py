@@ -6,13 +6,14 @@ from sample_records import record
 from vivalex.corpora.archive import Archive
 from vivalex.corpora.livingner import gold_docs
 from vivalex.errors import VivalexError
-from vivalex.evaluation import read_annotations
+from vivalex.evaluation import read_annotations, score_records
 from vivalex.evaluation.corpus import gold_doc, split_records
 from vivalex.formats.jsonl import to_record
 from vivalex.tokenizer import blank
 
 FILES = {
     "text-files/a.txt": "\ufeffMujer con gripe A y B.\r\nSu perro, y otro perro.",
+    "subtask3-Impact/files.txt": "a",
     "text-files/b.txt": "Tiene antiVIH.",
     "subtask2-Norm/subtask2.tsv": """filename,label,off0,off1,code
 a,HUMAN,1,6,9606
@@ -67,6 +68,21 @@ def test_without_an_enriched_table_the_evidence_is_found_by_code(folder):
     assert pets(folder) == [28]
     (folder / "subtask3-Impact/enriched_subtask3.tsv").unlink()
     assert pets(folder) == [28, 42]
+
+
+def test_one_table_finds_the_texts_of_the_official_layout(folder):
+    records = read_annotations(folder / "subtask2-Norm/subtask2.tsv")
+    assert [(r["id"], len(r["mentions"]), r["categories"]) for r in records] == [
+        ("a", 5, {}),
+        ("b", 1, {}),
+    ]
+
+
+def test_a_code_that_is_partly_unknown_differs_from_its_ids(folder):
+    predicted, table = read_annotations(folder), folder / "subtask2-Norm/subtask2.tsv"
+    assert score_records(read_annotations(folder), predicted)["link"] == 1
+    table.write_text(table.read_text().replace("9606", "9606|_NOCODE_"))
+    assert score_records(read_annotations(folder), predicted)["link"] == 0.8333
 
 
 @pytest.mark.parametrize(("count", "sizes"), [(3, [1, 1, 1]), (12, [9, 1, 2]), (100, [70, 10, 20])])

@@ -50,6 +50,7 @@ def report(
 
     def records() -> Iterator[Record]:
         with progress_bar("notes", quiet=quiet) as bar:
+            bar.bar_format = "{n_fmt}{unit}, {rate_noinv_fmt}"  # The total is unknown.
             for path in annotations:
                 for record in read_checked(path):
                     yield record

@@ -12,7 +12,7 @@ from ..formats.notes import files_below
 from ..formats.record import Record, positive_categories
 from ..formats.table import read_table
 from ..tokenizer import blank
-from .answers import CATEGORY_CODES, LIVING_LABELS, Labelled, code, code_set
+from .answers import CATEGORY_CODES, CODE, LIVING_LABELS, Labelled, code, code_set
 
 
 def read_annotations(path: str | Path, texts: str | Path | None = None) -> list[Record]:
@@ -34,8 +34,10 @@ def read_annotations(path: str | Path, texts: str | Path | None = None) -> list[
             "Give the folder with the annotations, or one .spacy or .jsonl file."
         )
     else:
-        records = list(livingner.read_records(path, texts))
-        _add_evidence(records, [file for file in files if _is_impact_table(file)])
+        records = list(livingner.read_records(path, texts or _official_texts(path)))
+        named = {name: r for r in records for name in (r["id"], f"{r['id']}.txt")}
+        _keep_partial_codes(named, _tables(files, "subtask2") if path.is_dir() else files)
+        _add_evidence(records, named, _tables(files, "subtask3"))
     if not any(Labelled.of(records)) and not any(record["categories"] for record in records):
         others = ", ".join(other_labels(records)) or "none"
         raise VivalexError(
@@ -72,13 +74,29 @@ def _docbin(path: Path) -> list[Record]:
         raise VivalexError(f"{path} is not a DocBin. Make one with `vivalex convert`.") from None
 
 
-def _is_impact_table(file: Path) -> bool:
-    return "subtask3" in file.name.lower() and file.suffix.lower() == ".tsv"
+def _official_texts(path: Path) -> Path | None:
+    """In LivingNER's own layout, a .txt file outside `text-files` is no note."""
+    folder = (path if path.is_dir() else path.resolve().parent.parent) / "text-files"
+    return folder if folder.is_dir() else None
 
 
-def _add_evidence(records: list[Record], tables: list[Path]) -> None:
+def _tables(files: list[Path], task: str) -> list[Path]:
+    return [file for file in files if task in file.name.lower() and file.suffix.lower() == ".tsv"]
+
+
+def _keep_partial_codes(named: dict[str, Record], tables: list[Path]) -> None:
+    for table in tables:
+        columns = ["off0", "off1", "NCBITax", "code"]
+        for _, row in read_table(table, ["filename"], columns, quoted=False):
+            written = row["NCBITax"] or row["code"]
+            if code_set(written) > {livingner.NO_CODE} and row["filename"] in named:
+                for mention in named[row["filename"]]["mentions"]:
+                    if (str(mention["start"]), str(mention["end"])) == (row["off0"], row["off1"]):
+                        mention[CODE] = written
+
+
+def _add_evidence(records: list[Record], named: dict[str, Record], tables: list[Path]) -> None:
     """The evidence is what an enriched table marks, or else the mentions with a listed code."""
-    named = {name: record for record in records for name in (record["id"], f"{record['id']}.txt")}
     ids = {category: f"{category.removeprefix('is')}IDs" for category in CATEGORIES}
     marked: dict[tuple[str, str, str], list[str]] = {}
     for table in tables:

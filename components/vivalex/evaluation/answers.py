@@ -11,8 +11,9 @@ from ..formats.record import ACRONYM, Record, positive_categories
 from ..text import squash
 
 LIVING_LABELS = (SPECIES, HUMAN)
-# Where a gold record keeps a subtask 3 row's codes, whose `H` is not in `category_taxa`.
-CATEGORY_CODES = "category_codes"
+# Where gold keeps LivingNER's codes as written. Ids alone lose an `H` in a category's list, and
+# a `_NOCODE_` among a mention's ids, and the shared task compares both.
+CODE, CATEGORY_CODES = "code", "category_codes"
 
 
 class Place(NamedTuple):
@@ -22,8 +23,8 @@ class Place(NamedTuple):
 
 
 def code(mention: Record) -> str:
-    if not mention["kb_id"]:
-        return NO_CODE
+    if CODE in mention or not mention["kb_id"]:
+        return mention.get(CODE, NO_CODE)
     return mention["kb_id"] + "|H" * mention["taxon_is_broader"]
 
 
