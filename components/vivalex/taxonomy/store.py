@@ -21,12 +21,13 @@ IDS = "sn2taxid.marisa"
 NAME_OFFSETS = "scientific_name.marisa"
 NAMES = "scientific_name.zstd"
 MERGED = "merged.marisa"
+FILES = (META, NODES, IDS, NAME_OFFSETS, NAMES, MERGED)
 NODE_FORMAT = "IBBB"
 DATA = Path(__file__).parent / "data"
 
 
-def data_rows(name: str) -> list[dict[str, str]]:
-    with (DATA / name).open(encoding="utf-8", newline="") as file:
+def data_rows(name: str, folder: Path = DATA) -> list[dict[str, str]]:
+    with (folder / name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
@@ -44,7 +45,7 @@ class Store:
             self._homonyms = {r["name"]: r["taxids"].split("|") for r in data_rows("homonyms.tsv")}
         else:
             meta = folder / META
-            for name in (META, NODES, IDS, NAME_OFFSETS, NAMES, MERGED):
+            for name in FILES:
                 if not (folder / name).is_file():
                     raise VivalexError(
                         f"{folder} is not a taxonomy folder: it has no {name}. "

@@ -25,10 +25,24 @@ GROUPS = {
 }
 _CACHE_SIZE = 20_000
 _ONE_WORD = re.compile(rb"\n([A-Z][a-z]+)(?=\n)")
+_WORDS_ONLY = re.compile(
+    r"\n((?:Candidatus )?\S++ [a-z-]{3,}+(?: (?:subsp\.|var\.|variant|serovar) [A-Za-z]++)*+)(?=\n)"
+)
 _BINOMIAL = re.compile(r"[A-Z][a-z]+ [a-z]{3,}")
 _NOT_EPITHETS = ("bacterium", "archaeon", "virus", "phage", "group", "clade", "complex", "hybrid")
 # NCBI renamed this rank in 2025, so either word finds it in either release.
 _SAME_RANK = {"superkingdom": "domain", "acellular root": "domain"}
+_MAIN_RANKS = (
+    "species",
+    "genus",
+    "family",
+    "order",
+    "class",
+    "phylum",
+    "kingdom",
+    "domain",
+    *_SAME_RANK,
+)
 
 
 class Taxon(NamedTuple):
@@ -68,6 +82,10 @@ class Taxonomy:
         """A retired id keeps its number, in the place of the taxon that replaced it."""
         return self._get(str(taxid))
 
+    def describe(self, taxid: str) -> Taxon:
+        """Like `get`, but falls back on the default release, and then on an empty name."""
+        return self._get(taxid) or Taxonomy.load().get(taxid) or Taxon(taxid, "", "", "")
+
     def current(self, taxid: TaxId) -> str:
         """The id that replaced a retired one; any other id as it is."""
         taxid = str(taxid)
@@ -93,7 +111,7 @@ class Taxonomy:
 
     def roll_up(self, taxid: TaxId, rank: str) -> Taxon | None:
         """The taxon or its ancestor at `rank`, if it has one."""
-        if rank not in self._store.ranks and rank not in ("domain", *_SAME_RANK):
+        if rank not in self._store.ranks and rank not in _MAIN_RANKS:
             raise VivalexError(f"{rank!r} is not a rank. Use one such as species, genus or family.")
         wanted = _SAME_RANK.get(rank, rank)
         ranked = (t for t in self.lineage(taxid) if _SAME_RANK.get(t.rank, t.rank) == wanted)
@@ -120,14 +138,17 @@ class Taxonomy:
             found = _ONE_WORD.findall(self._store.names, *self._bounds(initial))
             yield from b" ".join(found).decode().split()
 
-    def epithets(self, genus: str) -> list[str]:
-        """The second words of the two-word names in a genus."""
-        if not (genus.isascii() and genus.isalpha()):
-            return []
-        start, end = self._bounds(f"{genus} ")
-        found = re.compile(rb" ([a-z-]{3,})\n").finditer(self._store.names, start, end)
-        names, size = self._store.names, len(genus) + 1
-        return [m[1].decode() for m in found if names[m.start() - size] == ord("\n")]
+    def starting(self, prefix: str) -> list[str]:
+        """The names that start with `prefix`, in its letter case."""
+        start, end = self._bounds(prefix)
+        return self._store.names[start:end].decode().strip("\n").splitlines()
+
+    def species(self, genus: str) -> list[str]:
+        """The names in a genus that are words only: species and their varieties, no strains."""
+        names, prefix = self._store.names, f"{genus} "
+        (start, end), (skip, resume) = self._bounds(prefix), self._bounds(f"{prefix}sp. ")
+        lines = (names[start : skip + 1] + names[resume:end]).decode()
+        return [name for name in _WORDS_ONLY.findall(lines) if name.startswith(prefix)]
 
     def genera_with(self, epithet: str, prefix: str) -> list[str]:
         """The genera that start with `prefix` and have a species with this epithet."""

@@ -1,0 +1,57 @@
+"""A user's alias table: the columns `name` and `taxid`."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import VivalexError
+from ..taxonomy import Taxonomy
+from ..text import squash
+from .table import read_table
+
+MAX_NAME = 300
+# Spreadsheets write 562 as 562.0, and NCBI's pages as NCBI:txid562.
+_ID = re.compile(r"(?:ncbi(?:taxon)?[:_] ?)?(?:txid)?0*([0-9]{1,9})(?:\.0{1,2})?", re.IGNORECASE)
+
+
+class Alias(NamedTuple):
+    ids: frozenset[str]
+    broader: bool
+
+
+def read_aliases(path: str | Path, taxonomy: Taxonomy) -> dict[str, Alias]:
+    """`taxid` is one id, or several joined by `|`, with `H` last if the taxon is broader."""
+    aliases = {}
+    first: dict[str, tuple[int, Alias]] = {}
+    for line, row in read_table(path, ("name", "taxid")):
+        name, where = row["name"], f"{path}, line {line}"
+        if not name and not row["taxid"]:
+            continue
+        if not squash(name) or len(name) > MAX_NAME:
+            raise VivalexError(f"{where}: a name needs 1 to {MAX_NAME} characters. Fix the row.")
+        alias = _parse(row["taxid"], taxonomy, where)
+        other_line, other = first.setdefault(squash(name), (line, alias))
+        if other != alias:
+            raise VivalexError(
+                f"{where}: {name!r} has another taxid on line {other_line}. "
+                "Keep one row, and join its ids with |."
+            )
+        aliases[name] = alias
+    return aliases
+
+
+def _parse(code: str, taxonomy: Taxonomy, where: str) -> Alias:
+    parts = [part.strip() for part in code.split("|")]
+    matches = [_ID.fullmatch(part) for part in parts if part.upper() != "H"]
+    if not matches or not all(matches):
+        raise VivalexError(
+            f"{where}: {code[:40]!r} is not a taxid. Write a number such as 562, or 562|573."
+        )
+    ids = [match[1] for match in matches if match]
+    for taxid in ids:
+        if taxonomy.get(taxid) is None:
+            raise VivalexError(
+                f"{where}: the taxonomy ({taxonomy.release}) has no id {taxid}. "
+                "Check the id, or build a newer taxonomy with vivalex kb."
+            )
+    return Alias(frozenset(ids), len(ids) < len(parts))

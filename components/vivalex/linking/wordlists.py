@@ -1,0 +1,21 @@
+"""The word lists in data/."""
+
+from functools import cache
+from pathlib import Path
+
+from ..taxonomy.store import data_rows
+
+DATA = Path(__file__).parent / "data"
+
+
+@cache
+def rows(name: str) -> list[dict[str, str]]:
+    return data_rows(name, DATA)
+
+
+@cache
+def words_of(role: str) -> tuple[str, ...]:
+    """Folded words that play one part in a name, such as "connector"."""
+    return tuple(
+        w for row in rows("words.tsv") if row["role"] == role for w in row["words"].split()
+    )
