@@ -9,6 +9,7 @@ from .commands.annotate import annotate
 from .commands.convert import convert
 from .commands.evaluate import evaluate
 from .commands.expand import expand
+from .commands.kb import kb
 from .commands.mine import mine
 from .commands.report import report
 from .errors import one_line_errors
@@ -20,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (annotate, expand, mine, report, evaluate, convert):
+for command in (annotate, expand, mine, kb, report, evaluate, convert):
     app.command()(command)
 
 
