@@ -1,8 +1,8 @@
 import pytest
 
-from vivalex.acronyms.inventory import Inventory, merge_variants
+from vivalex.acronyms.inventory import HasInventory, Inventory, merge_variants
 from vivalex.acronyms.spelling import sense_key
-from vivalex.formats.inventory import Entry
+from vivalex.formats.inventory import Entry, write_inventory
 
 OURS = Inventory(
     [
@@ -55,6 +55,34 @@ def test_a_users_senses_take_most_of_the_prior():
 def test_a_users_wording_replaces_ours():
     both = OURS.extended([Entry("IRA", "Infeccion Respiratoria Aguda")])
     assert wordings(both, "IRA") == ["Infeccion Respiratoria Aguda", "insuficiencia renal aguda"]
+
+
+FOREIGN = Entry("TLR", "receptor de tipo Toll", original="Toll-like receptor")
+
+
+def originals(inventory, acronym):
+    return [sense.original for sense in inventory.senses(acronym)]
+
+
+def test_the_original_follows_its_sense():
+    inventory = Inventory([FOREIGN, Entry("TLR", "receptores de tipo Toll", 5)])
+    assert originals(inventory, "TLRs") == ["Toll-like receptor"]
+    assert originals(inventory, "TLR-4") == ["Toll-like receptor 4"]
+    assert originals(OURS, "IL-28") == [""]
+
+
+@pytest.mark.parametrize("theirs", ["", "toll like receptor"])
+def test_a_sense_that_a_user_also_has_takes_their_original(theirs):
+    both = Inventory([FOREIGN]).extended([FOREIGN._replace(original=theirs)])
+    assert originals(both, "TLR") == [theirs]
+
+
+def test_a_users_original_is_saved(tmp_path):
+    write_inventory([FOREIGN], tmp_path / "a.tsv")
+    saved, loaded = HasInventory(), HasInventory()
+    saved.add_inventory(tmp_path / "a.tsv", replace=True)
+    loaded.set_inventory_state(saved.inventory_state())
+    assert originals(loaded.inventory, "TLR") == ["Toll-like receptor"]
 
 
 @pytest.mark.parametrize(

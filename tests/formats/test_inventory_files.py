@@ -3,7 +3,10 @@ import pytest
 from vivalex.errors import VivalexError
 from vivalex.formats.inventory import Entry, read_inventory, write_inventory
 
-ENTRIES = [Entry("ZQ", 'zona "quemada", leve', 3, "mined"), Entry("ZQ", "zumo químico", 1, "mined")]
+ENTRIES = [
+    Entry("ZQ", 'zona "quemada", leve', 3, "mined"),
+    Entry("ZQ", "cociente de cinc", 1, "user", "zinc quotient"),
+]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +49,7 @@ def test_names_the_file_and_line(tmp_path, name, content, line, cause):
         read_inventory(tmp_path / name)
 
 
-@pytest.mark.parametrize(("name", "fields"), [("a.tsv", 4), ("a.csv", 4), ("a.json", 2)])
+@pytest.mark.parametrize(("name", "fields"), [("a.tsv", 5), ("a.csv", 5), ("a.json", 2)])
 def test_round_trip(tmp_path, name, fields):
     write_inventory(ENTRIES, tmp_path / name)
     assert [e[:fields] for e in read_inventory(tmp_path / name)] == [e[:fields] for e in ENTRIES]

@@ -22,6 +22,7 @@ class Sense(NamedTuple):
     prior: float
     count: int  # type: ignore[assignment]
     origin: str
+    original: str = ""  # the foreign words behind the letters, where `expansion` translates them
 
 
 def merge_variants(entries: Iterable[Entry]) -> list[Entry]:
@@ -29,10 +30,15 @@ def merge_variants(entries: Iterable[Entry]) -> list[Entry]:
     groups = defaultdict(list)
     for entry in entries:
         groups[undotted(entry.acronym), sense_key(entry.expansion)].append(entry)
-    return [
-        max(group, key=lambda entry: entry.count)._replace(count=sum(e.count for e in group))
-        for group in groups.values()
-    ]
+    return list(map(_merged, groups.values()))
+
+
+def _merged(variants: list[Entry]) -> Entry:
+    ranked = sorted(variants, key=lambda entry: -entry.count)
+    return ranked[0]._replace(
+        count=sum(entry.count for entry in ranked),
+        original=next((entry.original for entry in ranked if entry.original), ""),
+    )
 
 
 class _Table:
@@ -57,7 +63,8 @@ class _Table:
         entries = merge_variants(self.exact[key]) if key is not None else []
         total = sum(entry.count + _SMOOTHING for entry in entries)
         return [
-            Sense(e.expansion, (e.count + _SMOOTHING) / total, e.count, e.origin) for e in entries
+            Sense(e.expansion, (e.count + _SMOOTHING) / total, e.count, e.origin, e.original)
+            for e in entries
         ]
 
 
@@ -105,8 +112,7 @@ class Inventory:
             return senses
         if numbered := _NUMBERED.fullmatch(form):  # `IL-28`
             stem, number = numbered.groups()
-            senses = self._look_up(stem)
-            return tuple(s._replace(expansion=f"{s.expansion} {number}") for s in senses)
+            return tuple(_numbered(sense, number) for sense in self._look_up(stem))
         return ()
 
     def _look_up(self, form: str) -> tuple[Sense, ...]:
@@ -133,6 +139,13 @@ class Inventory:
 
     def __len__(self) -> int:
         return len(self._ours.exact.keys() | self._theirs.exact.keys())
+
+
+def _numbered(sense: Sense, number: str) -> Sense:
+    return sense._replace(
+        expansion=f"{sense.expansion} {number}",
+        original=sense.original and f"{sense.original} {number}",
+    )
 
 
 def _blend(ours: list[Sense], theirs: list[Sense]) -> list[Sense]:

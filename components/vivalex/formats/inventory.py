@@ -24,6 +24,7 @@ class Entry(NamedTuple):
     expansion: str
     count: int = 1  # type: ignore[assignment]
     origin: str = "user"
+    original: str = ""  # the foreign words behind the letters, where `expansion` translates them
 
 
 def read_inventory(path: str | Path) -> list[Entry]:
@@ -39,7 +40,7 @@ def check_writable(path: Path) -> None:
 
 
 def write_inventory(entries: Iterable[Entry], path: str | Path) -> None:
-    """TSV, or by the suffix CSV or an SDU dictionary, which has no counts or origins."""
+    """TSV, or by the suffix CSV or an SDU dictionary, which has only the expansions."""
     path = Path(path)
     check_writable(path)
     suffix = path.suffix.lower()
@@ -58,14 +59,16 @@ def write_inventory(entries: Iterable[Entry], path: str | Path) -> None:
 
 
 def _rows(path: Path) -> Iterator[Entry]:
-    optional = ("count", "origin", "format_version")
+    optional = ("count", "origin", "original", "format_version")
     for line, row in read_table(path, ("acronym", "expansion"), optional):
         where = f"{path}, line {line}"
         if version := row.get("format_version"):
             check_format(where, int(version) if version.isdecimal() else version, FORMAT_VERSION)
         entry = _entry(row["acronym"], row["expansion"], where)
         yield entry._replace(
-            count=_count(row.get("count") or "1", where), origin=row.get("origin") or entry.origin
+            count=_count(row.get("count") or "1", where),
+            origin=row.get("origin") or entry.origin,
+            original=_tidy(row["original"]),
         )
 
 
