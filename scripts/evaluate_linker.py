@@ -28,7 +28,7 @@ def peak_megabytes() -> float:
 def copy_linker(nlp: Language, **settings: Any) -> NcbiLinker:
     config = {**nlp.get_pipe_config(NAME), **settings}
     del config["factory"]
-    linker: Any = nlp.create_pipe(NAME, config=config)
+    linker: Any = nlp.create_pipe(NAME, "copy", config=config)
     saved: Any = nlp.get_pipe(NAME)
     return linker.from_bytes(saved.to_bytes())
 

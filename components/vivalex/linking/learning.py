@@ -17,7 +17,7 @@ from .words import Words, split
 # A word outside the mentions of this many cases is ordinary language, not a misspelt name.
 _ORDINARY_CASES = 2
 # The shipped precision of a route counts as this many observations.
-_PRIOR_WEIGHT = 4
+_PRIOR_WEIGHT = 2
 
 
 class Case(NamedTuple):
@@ -73,14 +73,14 @@ def shipped_scores() -> dict[str, float]:
 
 
 def route_scores(trials: Iterable[Trial], prior: Mapping[str, float]) -> dict[str, float]:
-    """Each route's share of right links, in which a string counts once."""
+    """Each route's share of right links with add-one smoothing. A string counts once."""
     outcomes: dict[str, dict[Words, bool]] = defaultdict(dict)
     for trial in trials:
         if trial.predicted.ids:
             outcomes[trial.predicted.route][split(trial.mention.text)] = trial.right
     measured = {
-        route: (sum(right.values()) + _PRIOR_WEIGHT * prior.get(route, 0.5))
-        / (len(right) + _PRIOR_WEIGHT)
+        route: (sum(right.values()) + 1 + _PRIOR_WEIGHT * prior.get(route, 0.5))
+        / (len(right) + 2 + _PRIOR_WEIGHT)
         for route, right in outcomes.items()
     }
     return {route: round(score, 3) for route, score in {**prior, **measured}.items()}
