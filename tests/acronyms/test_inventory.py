@@ -111,5 +111,26 @@ def test_shipped(lang, size):
     assert len({(e.acronym, sense_key(e.expansion)) for e in entries}) == len(entries)
 
 
+@pytest.mark.parametrize(
+    ("acronym", "expected"),
+    [
+        ("TSH", {"thyroid-stimulating hormone", ""}),
+        ("MRSA", {"methicillin-resistant Staphylococcus aureus"}),
+        ("BID", {"bis in die"}),
+        ("SARM", {""}),
+        ("PCR", {""}),
+    ],
+)
+def test_shipped_originals(acronym, expected):
+    assert set(originals(Inventory.shipped("es"), acronym)) == expected
+
+
+def test_a_shipped_original_starts_as_its_acronym_does():
+    foreign = [e for e in Inventory.shipped("es").entries if e.original]
+    assert len(foreign) > 1000
+    lettered = [e for e in foreign if e.acronym.isascii() and e.original[0].isalpha()]
+    assert [e for e in lettered if e.original[0].lower() != e.acronym[0].lower()] == []
+
+
 def test_a_language_without_an_inventory():
     assert len(Inventory.shipped("de")) == 0
