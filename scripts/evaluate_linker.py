@@ -12,7 +12,7 @@ from spacy.language import Language
 
 from vivalex.corpora.readers import read_docs
 from vivalex.errors import run_script
-from vivalex.extensions import LIVING, SPECIES
+from vivalex.extensions import LIVING
 from vivalex.formats.atomic import replacing
 from vivalex.linking.component import NcbiLinker
 from vivalex.linking.evaluation import accuracy, outcomes, precision_by_coverage
@@ -37,7 +37,7 @@ def load_cost(nlp: Language) -> dict[str, float]:
     """The linker opens its indexes on first use, so a misspelt first mention is part of loading."""
     memory, start = peak_megabytes(), time.perf_counter()
     doc = nlp.make_doc("Kluyvra ascorbatta")
-    doc.spans[LIVING] = [doc.char_span(0, len(doc.text), SPECIES)]
+    doc.spans[LIVING] = [doc[:]]
     copy_linker(nlp)(doc)
     return {
         "seconds": round(time.perf_counter() - start, 2),

@@ -30,6 +30,8 @@ NAMES = {
         "Shewanela putrefasiens": "24",
         "Wohlfahrtimonas chitiniclastica": "400946",
         "estafilococo lugdunensis": "28035",
+        "Notrois braytoni": "703420",
+        "Sideroxylon wightiaum": "362732",
         "Kluivera": "579",
     },
     "initials": {

@@ -37,7 +37,11 @@ def _near(word: str, index: Index, edits: int) -> list[tuple[int, str]]:
     key = stems([word])[0]
     if key in index or not edits:
         return [(0, value) for value in index.get(key, ())]
-    hits = process.extract(key, index.keys(), scorer=OSA.distance, score_cutoff=edits, limit=8)
+    hits = [
+        hit
+        for form in dict.fromkeys((key, word))
+        for hit in process.extract(form, index.keys(), scorer=OSA.distance, score_cutoff=edits)
+    ]
     return [(int(distance), value) for found, distance, _ in hits for value in index[found]]
 
 
@@ -57,7 +61,13 @@ def _species_index(taxonomy: Taxonomy, genus: str) -> Index:
     """A genus's species and varieties by their last word. Brackets mark a misplaced species."""
     spellings = (genus, f"[{genus}]", f"Candidatus {genus}")
     names = [name for spelling in spellings for name in taxonomy.species(spelling)]
-    return _by_stem([name.rpartition(" ")[2] for name in names], names)
+    epithets = [name.rpartition(" ")[2].lower() for name in names]
+    index = _by_stem(epithets, names)
+    # A slip in the ending changes the stem, so whole epithets are keys too.
+    for epithet, name in zip(epithets, names, strict=True):
+        if name not in index.setdefault(epithet, []):
+            index[epithet].append(name)
+    return index
 
 
 class LatinNames:
@@ -154,7 +164,7 @@ class LatinNames:
             return annotated._replace(route=route, mentions=0)
         return self.kb.link_to(taxon, route)
 
-    def _genera(self, word: str) -> Iterator[list[tuple[int, str]]]:
+    def _genera(self, word: str, epithet: str = "") -> Iterator[list[tuple[int, str]]]:
         """Candidates for a genus, in rounds from the cheapest to the dearest."""
         if self.taxonomy.named(word.capitalize()) or word.capitalize() in self._successors:
             yield [(0, word.capitalize())]
@@ -164,10 +174,14 @@ class LatinNames:
         named = self.kb.loose((word,))
         if named and len(named.ids) == 1 and self.kb.taxon(named.ids[0]).rank == "genus":
             yield [(0, self.kb.taxon(named.ids[0]).name)]
-        if named:
-            return
-        yield [hit for hit in close if hit[0] == 1]
-        if edits and word.isascii():
+        if not named:
+            yield [hit for hit in close if hit[0] == 1]
+        if epithet and len(word) > 3 and word not in self.ordinary:
+            genera = self.taxonomy.genera_with(epithet, word[0].upper())
+            slips = [(OSA.distance(word, genus.lower()), genus) for genus in genera]
+            yield [(max(d, 1), genus) for d, genus in slips if d <= max(edits, 1)]
+        # A word that is itself a genus is rarely a slip for another whose species is misspelt too.
+        if edits and word.isascii() and not named and not self.taxonomy.named(word.capitalize()):
             sound = stems([word])[0][:1]
             initials = sorted({word[0].upper(), sound.upper(), *_INITIALS.get(sound, "")} - {""})
             indexes = [_genus_index(self.taxonomy, initial) for initial in initials]
@@ -194,7 +208,7 @@ class LatinNames:
     def _spelt(self, word: str, epithet: str, guess: bool) -> Link | None:
         if len(word) < 3:
             return None
-        for genera in self._genera(word) if guess else [[(0, word.capitalize())]]:
+        for genera in self._genera(word, epithet) if guess else [[(0, word.capitalize())]]:
             moved = [(d, new) for d, old in genera for new in sorted(self._successors.get(old, ()))]
             edits = allowed_edits(epithet)
             known = (self.kb.loose((genus.lower(), epithet)) for _, genus in genera)

@@ -1,6 +1,7 @@
 """From a Doc's spans to the plain values that linking works on."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -22,8 +23,9 @@ def mentions_of(spans: Iterable[Span]) -> list[Mention]:
     for span in spans:
         doc, place = span.doc, (span.start_char, span.end_char)
         # Reading through `span._` is slow, and would store the default on every span.
-        expansion = doc.user_data.get(("._.", "expansion", *place))
-        defined = doc.user_data.get(("._.", "expansion_source", *place)) != "inventory"
+        stored: dict[Any, Any] = doc.user_data
+        expansion = stored.get(("._.", "expansion", *place))
+        defined = stored.get(("._.", "expansion_source", *place)) != "inventory"
         in_brackets = (
             span.start == previous_end + 1
             and span.end < len(doc)

@@ -87,10 +87,13 @@ class Store:
         found = [""]
         for char in name:
             longer = (start + c for start in found for c in sorted({char.lower(), char.upper()}))
-            found = [start for start in longer if next(self._ids.iterkeys(start), None)]
+            found = [start for start in longer if self.has_prefix(start)]
             if not found:
                 break
         return found
+
+    def has_prefix(self, prefix: str) -> bool:
+        return next(self._ids.iterkeys(prefix), None) is not None
 
     def line_at(self, offset: int) -> str:
         return self._line(offset).decode()

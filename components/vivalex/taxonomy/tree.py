@@ -146,6 +146,8 @@ class Taxonomy:
     def species(self, genus: str) -> list[str]:
         """The names in a genus that are words only: species and their varieties, no strains."""
         names, prefix = self._store.names, f"{genus} "
+        if not self._store.has_prefix(prefix):
+            return []
         (start, end), (skip, resume) = self._bounds(prefix), self._bounds(f"{prefix}sp. ")
         lines = (names[start : skip + 1] + names[resume:end]).decode()
         return [name for name in _WORDS_ONLY.findall(lines) if name.startswith(prefix)]
