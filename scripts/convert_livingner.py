@@ -18,10 +18,14 @@ def main(archive_path: Path, output: Path) -> None:
     livingner.save_docs(parts[False], output / "train" / "fit.spacy")
     livingner.save_docs(parts[True], output / "train" / "tune.spacy")
     livingner.save_docs(livingner.gold_docs(nlp, archive, "valid"), output / "dev.spacy")
+    if archive.find("test/subtask2*/*.tsv"):
+        livingner.save_docs(livingner.gold_docs(nlp, archive, "test"), output / "test.spacy")
     unlabelled = livingner.unlabelled_texts(archive)
     records = ({"id": name, "text": text} for name, text in unlabelled.items())
     srsly.write_jsonl(output / "unlabelled.jsonl", records)
-    print(f"{len(parts[False])} cases to fit, {len(parts[True])} to tune, {len(unlabelled)} unlabelled")
+    print(
+        f"{len(parts[False])} cases to fit, {len(parts[True])} to tune, {len(unlabelled)} unlabelled"
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Turn the SDU archive into examples. Acronyms held out of its training rows pick checkpoints."""
 
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -13,7 +14,13 @@ from vivalex.errors import run_script
 TUNE_ROWS_PER_SENSE = 3
 
 
-def main(archive_path: Path, output: Path) -> None:
+def main(archive_path: Path, output: Path, sdu: str = "true") -> None:
+    """With `--sdu false` the folders stay empty, and training goes without this data."""
+    shutil.rmtree(output, ignore_errors=True)
+    for part in ("fit", "tune"):
+        (output / part).mkdir(parents=True)
+    if sdu.lower() != "true":
+        return
     archive = Archive(archive_path)
     for track in TRACKS:
         rows, dictionary = read_track(archive, track, "train")

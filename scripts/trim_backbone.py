@@ -22,11 +22,20 @@ def read_texts(path: Path) -> Iterator[str]:
         yield path.read_text(encoding="utf-8")
 
 
-def main(name: str, output: Path, texts: list[Path], size: int = 32_000, fold: bool = False) -> None:
+def main(
+    name: str,
+    output: Path,
+    texts: list[Path],
+    also: Path | None = None,
+    size: int = 32_000,
+    fold: bool = False,
+) -> None:
+    """The texts of --also count if that file exists."""
     require_extra("train", "torch", "spacy_transformers")
     from vivalex.encoder.trim import trim_backbone
 
-    trim_backbone(name, (text for path in texts for text in read_texts(path)), output, size, fold)
+    paths = [*texts, also] if also and also.exists() else texts
+    trim_backbone(name, (text for path in paths for text in read_texts(path)), output, size, fold)
 
 
 if __name__ == "__main__":

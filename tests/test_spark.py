@@ -14,7 +14,7 @@ from vivalex.formats.jsonl import to_record
 from vivalex.formats.notes import read_notes
 from vivalex.loading import BUNDLED
 from vivalex.spark import annotate
-from vivalex.tokenizer import MAX_LENGTH
+from vivalex.text import MAX_LENGTH
 
 NOTES = [note.text for note in read_notes([Path(__file__).parents[1] / "examples/notes.csv"])]
 COLUMNS = ("mentions", "acronyms", "categories", "category_taxa")

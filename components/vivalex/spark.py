@@ -22,7 +22,7 @@ from .formats.table import read_table
 from .formats.txt import too_long
 from .loading import LANGUAGES
 from .taxonomy import Taxonomy
-from .tokenizer import MAX_LENGTH
+from .text import MAX_LENGTH
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

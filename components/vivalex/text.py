@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+MAX_LENGTH = 5_000_000  # characters in one note
+
 # Combining accents, the soft hyphen and zero-width joiners belong to the word around them.
 _JOINERS = "\u0300-\u036f\u00ad\u200c\u200d\u2060"
 _INVISIBLE = "\ufeff\u200b"

@@ -7,9 +7,7 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.util import registry
 
-from .text import WORD_CHAR
-
-MAX_LENGTH = 5_000_000
+from .text import MAX_LENGTH, WORD_CHAR
 
 # Empty infixes do all the cutting: spaCy strips affixes one at a time, which is quadratic.
 _BOUNDARY = re.compile(rf"(?<=.)(?=.)(?:(?<!{WORD_CHAR})|(?!{WORD_CHAR}))")

@@ -27,7 +27,7 @@ def trusted_answer(senses: Sequence[Sense], settings: Settings) -> Answer | None
     """The commonest sense, where it is so dominant and well attested that context adds nothing."""
     top = senses[0]
     if top.prior >= settings.trusted_prior and top.count >= settings.trusted_count:
-        return Answer(top.expansion, top.prior * (1 - settings.unknown_sense))
+        return Answer(_wording(top, settings), top.prior * (1 - settings.unknown_sense))
     return None
 
 
@@ -43,7 +43,10 @@ def choose(senses: Sequence[Sense], uses: list[NDArray], settings: Settings) -> 
         fit = (1 - settings.unknown_sense) * (chances @ numpy.exp(use[:, FIT])) / _TRAINING_ODDS
         best = int(chances.argmax())
         score = float(chances[best] * fit / (fit + settings.unknown_sense))
-        answers.append(
-            Answer(senses[best].expansion, score) if score >= settings.threshold else NO_ANSWER
-        )
+        answer = Answer(_wording(senses[best], settings), score)
+        answers.append(answer if score >= settings.threshold else NO_ANSWER)
     return answers
+
+
+def _wording(sense: Sense, settings: Settings) -> str:
+    return sense.expansion if settings.translate else sense.original or sense.expansion

@@ -55,7 +55,9 @@ class UseFinder:
     def _use(self, text: str, start: int, end: int, acronym: str, expansion: str) -> Use:
         before, after = text[max(start - _MARGIN, 0) : start], text[end : end + _MARGIN]
         candidates = sorted(sense.expansion for sense in self.inventory.senses(acronym))
-        return Use(before + acronym + after, len(before), len(before + acronym), expansion, candidates)
+        return Use(
+            before + acronym + after, len(before), len(before + acronym), expansion, candidates
+        )
 
 
 def thin_out(uses: Iterable[Use], inventory: Inventory, rng: random.Random) -> list[Use]:

@@ -55,6 +55,7 @@ def make_acronym_disambiguator(
     model: Model,
     scorer: Callable | None,
     threshold: float,
+    translate: bool,
     prior_weight: float,
     temperature: float,
     unknown_sense: float,
@@ -143,7 +144,9 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
 
     def _gold_questions(self, doc: Doc) -> list[tuple[Question, str]]:
         text, spans = doc.text, doc.spans.get(ACRONYMS, ())
-        return [(_question(text, s, self._senses(s)), s._.expansion) for s in spans if s._.expansion]
+        return [
+            (_question(text, s, self._senses(s)), s._.expansion) for s in spans if s._.expansion
+        ]
 
     def finish_update(self, sgd: Optimizer) -> None:
         if self.settings.child_tuning < 1:

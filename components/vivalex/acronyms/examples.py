@@ -12,7 +12,6 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.training.corpus import walk_corpus
 from spacy.util import registry
 
 from ..corpora.readers import with_gold_spans
@@ -35,10 +34,10 @@ def write_uses(uses: Iterable[Use], path: Path) -> None:
 
 def read_uses(path: Path) -> list[Use]:
     """From a file, or from every JSONL file below a folder."""
-    uses = [Use(**row) for file in walk_corpus(path, ".jsonl") for row in srsly.read_jsonl(file)]
-    if not uses:
-        raise VivalexError(f"No acronym examples in {path}. Run the corpus steps first.")
-    return uses
+    if not path.exists():
+        raise VivalexError(f"No acronym examples at {path}. Run: spacy project run corpus")
+    files = sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]
+    return [Use(**row) for file in files for row in srsly.read_jsonl(file)]
 
 
 def as_example(nlp: Language, use: Use) -> Example:

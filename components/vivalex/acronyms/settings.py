@@ -6,6 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Settings:
     threshold: float = 0.4
+    translate: bool = False
     prior_weight: float = 1.0
     temperature: float = 1.0
     unknown_sense: float = 0.05

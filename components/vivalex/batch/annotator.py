@@ -12,7 +12,7 @@ import vivalex
 from ..formats import docbin, jsonl
 from ..formats.note import BadNote, Note
 from ..formats.record import Record
-from ..tokenizer import MAX_LENGTH
+from ..text import MAX_LENGTH
 
 Result = bytes | BadNote
 

@@ -134,4 +134,6 @@ def is_held_out(name: str) -> bool:
 
 def save_docs(docs: Iterable[Doc], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(["ORTH", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID"], store_user_data=True, docs=docs).to_disk(path)
+    DocBin(["ORTH", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID"], store_user_data=True, docs=docs).to_disk(
+        path
+    )

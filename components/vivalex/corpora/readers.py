@@ -21,7 +21,7 @@ def with_gold_spans(gold: Doc, *, links: bool = False) -> Example:
     """An example whose predicted side has the gold spans, and with `links` their ids."""
     doc = Doc(gold.vocab, [t.text for t in gold], [bool(t.whitespace_) for t in gold])
     for key, group in gold.spans.items():
-        doc.spans[key] = [Span(doc, s.start, s.end, s.label, s.kb_id * links) for s in group]
+        doc.spans[key] = [Span(doc, s.start, s.end, s.label, kb_id=s.kb_id * links) for s in group]
         for span, original in zip(doc.spans[key], group, strict=True):
             if original._.expansion_candidates:
                 span._.expansion_candidates = original._.expansion_candidates

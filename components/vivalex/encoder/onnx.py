@@ -82,12 +82,14 @@ def _get_tokenizer(encoder: Any) -> "Tokenizer":
 def _forward(encoder: Any, batch: list[Pieces], is_train: bool) -> tuple[Ragged, Callable]:
     run = encoder.shims[0].session.run
     # One sequence a call: activations are scaled per call, so neighbours would change a result.
-    vectors = [
-        run(None, {"ids": numpy.array([p.ids], "int64"), "marks": numpy.array([p.marks], "int64")})
-        for p in batch
-    ]
-    data = encoder.ops.asarray2f(numpy.concatenate([output[0][0] for output in vectors]))
+    vectors = [run(None, _inputs(pieces))[0][0] for pieces in batch]
+    data = encoder.ops.asarray2f(numpy.concatenate(vectors))
     return Ragged(data, encoder.ops.asarray1i([len(p.ids) for p in batch])), _refuse_training
+
+
+def _inputs(pieces: Pieces) -> dict[str, Any]:
+    rows = numpy.array([[pieces.ids], [pieces.marks], [range(len(pieces.ids))]], "int64")
+    return {"ids": rows[0], "marks": rows[1], "positions": rows[2]}
 
 
 def _refuse_training(d_vectors: Ragged) -> None:

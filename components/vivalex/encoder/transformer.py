@@ -58,6 +58,11 @@ def hf_objects(encoder: Encoder) -> HFObjects:
     return encoder.layers[0].shims[0]._hfmodel  # type: ignore[attr-defined]
 
 
+def first_position(network: Any) -> int:
+    """RoBERTa counts positions from just after its padding id, and BERT from zero."""
+    return getattr(network.embeddings, "padding_idx", -1) + 1
+
+
 def _get_tokenizer(encoder: Encoder) -> Tokenizer:
     tokenizer = hf_objects(encoder).tokenizer
     if tokenizer is None:
@@ -151,11 +156,10 @@ def _convert_inputs(wrapper: Model, inputs: Any, is_train: bool) -> tuple[ArgsKw
     if is_train:
         embeddings.requires_grad_().retain_grad()
     owner = spread(torch.arange(1, len(batch) + 1).repeat_interleave(torch.tensor(lengths)))
-    # RoBERTa counts positions from just after its padding id, and BERT from zero.
-    first = getattr(network.embeddings, "padding_idx", -1) + 1
+    positions = torch.cat([torch.arange(n) for n in lengths])
     kwargs = {
         "inputs_embeds": embeddings,
-        "position_ids": spread(torch.cat([torch.arange(n) for n in lengths])) + first,
+        "position_ids": spread(positions) + first_position(network),
         "attention_mask": (owner[:, None, :, None] != owner[:, None, None, :]) * -1e4,
     }
     wrapper.attrs["slots"] = lambda: slots

@@ -47,7 +47,11 @@ def _embed(sources: torch.Tensor) -> torch.Tensor:
 
 
 def _choose_pieces(
-    tokenizer: Any, vocabulary: list[tuple[str, float]], words: Counter[str], size: int, folded: bool
+    tokenizer: Any,
+    vocabulary: list[tuple[str, float]],
+    words: Counter[str],
+    size: int,
+    folded: bool,
 ) -> dict[str, tuple[float, list[int]]]:
     """Each new piece, with its score and the old ids that its embedding comes from."""
     spelt = {w: tokenizer.backend_tokenizer.encode(w, add_special_tokens=False).ids for w in words}

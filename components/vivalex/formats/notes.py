@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import VivalexError
-from ..tokenizer import MAX_LENGTH
+from ..text import MAX_LENGTH
 from . import jsonl, parquet, spreadsheet
 from .decoding import STDIN, open_text
 from .note import BadNote, Note, ReadOptions, file_id

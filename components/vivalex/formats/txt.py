@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from ..errors import VivalexError
-from ..text import squash
-from ..tokenizer import MAX_LENGTH
+from ..text import MAX_LENGTH, squash
 from .decoding import open_text, undecodable, wrong_encoding
 
 

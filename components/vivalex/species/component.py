@@ -99,7 +99,12 @@ class SpeciesRecognizer(EncoderPipe):
         settings = self.settings
         return [
             text.to_characters(mention)
-            for mention in tags.decode(logits, best_path=settings.best_path, nested=settings.nested, threshold=settings.threshold)
+            for mention in tags.decode(
+                logits,
+                best_path=settings.best_path,
+                nested=settings.nested,
+                threshold=settings.threshold,
+            )
             if not (settings.drop_trivial and tags.is_trivial(text.words[slice(*mention[:2])]))
         ]
 
@@ -152,7 +157,9 @@ class SpeciesRecognizer(EncoderPipe):
         memory = self.teacher.memory
         first_pass = FirstPass.fit(memory.uses, memory.uses_in_mentions)
         seen = memory.phrases() if self.settings.mark_seen else Phrases({})
-        self.reader = Reader(self.model, self.settings, first_pass, Gazetteer.from_names(known), seen)
+        self.reader = Reader(
+            self.model, self.settings, first_pass, Gazetteer.from_names(known), seen
+        )
 
     def get_state(self) -> dict[str, Any]:
         return {
@@ -165,7 +172,9 @@ class SpeciesRecognizer(EncoderPipe):
     def set_state(self, state: dict[str, Any]) -> None:
         super().set_state(state)
         first_pass, gazetteer = FirstPass(**state["first_pass"]), Gazetteer(**state["gazetteer"])
-        self.reader = Reader(self.model, self.settings, first_pass, gazetteer, Phrases(state["seen"]))
+        self.reader = Reader(
+            self.model, self.settings, first_pass, gazetteer, Phrases(state["seen"])
+        )
 
 
 def _cores(windows: list[Window]) -> Iterator[slice]:

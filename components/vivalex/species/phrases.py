@@ -9,7 +9,9 @@ class Phrases:
     def __init__(self, values: dict[str, int]) -> None:
         self.values = values
         self.prefixes = {
-            " ".join(words[:n]) for words in map(str.split, values) for n in range(1, len(words) + 1)
+            " ".join(words[:n])
+            for words in map(str.split, values)
+            for n in range(1, len(words) + 1)
         }
 
     def find(

@@ -29,7 +29,12 @@ class Word(NamedTuple):
 
 class Reader:
     def __init__(
-        self, model: Model, settings: Settings, first_pass: FirstPass, gazetteer: Gazetteer, seen: Phrases
+        self,
+        model: Model,
+        settings: Settings,
+        first_pass: FirstPass,
+        gazetteer: Gazetteer,
+        seen: Phrases,
     ) -> None:
         self.model, self.settings = model, settings
         self.first_pass, self.gazetteer, self.seen = first_pass, gazetteer, seen

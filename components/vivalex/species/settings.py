@@ -12,7 +12,7 @@ class Settings:
     after: int = 7
     window: int = 96
     best_path: bool = True
-    threshold: float = 0.0
+    threshold: float = 0.5
     nested: bool = True
     drop_trivial: bool = True
     follow_acronyms: bool = True

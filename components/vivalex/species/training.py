@@ -64,4 +64,6 @@ class Teacher:
 
 def _false_alarms(words: list[str], reader: Reader) -> list[int]:
     drawn = (i for i, word in enumerate(words) if random.random() < _FALSE_ALARM_RATE)
-    return [i for i in drawn if words[i].isalpha() and fold(words[i]) not in reader.first_pass.plain]
+    return [
+        i for i in drawn if words[i].isalpha() and fold(words[i]) not in reader.first_pass.plain
+    ]

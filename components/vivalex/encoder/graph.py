@@ -1,0 +1,109 @@
+"""A BERT-style network as an int8 ONNX graph for one unpadded sequence.
+
+The graph is written directly, in ONNX Runtime's fused operators: its optimiser does not
+recognise the attention that transformers traces.
+"""
+
+from typing import Any
+
+import numpy
+import torch
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+_FUSED = "com.microsoft"
+_BLOCK = 128
+# Weights that use all eight bits overflow the per-tensor kernel on processors without VNNI.
+_SEVEN_BITS = 63
+
+
+class _Builder:
+    def __init__(self, heads: int, blockwise: bool) -> None:
+        self.heads, self.blockwise = heads, blockwise
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def op(self, kind: str, *inputs: Any, outputs: int = 1, **attributes: Any) -> Any:
+        """Inputs are earlier results or arrays. Gives the name of each result."""
+        names = [f"{len(self.nodes)}.{i}" for i in range(outputs)]
+        sources = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        self.nodes.append(helper.make_node(kind, sources, names, **attributes))
+        return names if outputs > 1 else names[0]
+
+    def _constant(self, value: Any) -> str:
+        array = value.detach().numpy() if isinstance(value, torch.Tensor) else value
+        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def lookup(self, table: torch.Tensor, rows: str) -> str:
+        values, scales = _quantize(table, 127)
+        floats = self.op("Cast", self.op("Gather", values, rows), to=TensorProto.FLOAT)
+        return self.op("Mul", floats, self.op("Gather", scales[:, None], rows))
+
+    def dense(self, x: str, *layers: Any) -> str:
+        weights, bias = _joined(layers)
+        if not self.blockwise:
+            values, scales = _quantize(weights, _SEVEN_BITS)
+            return self.op("DynamicQuantizeMatMul", x, values.T, scales, "", bias, domain=_FUSED)
+        rows, width = weights.shape
+        block = numpy.gcd(width, _BLOCK).item()
+        values, scales = _quantize(weights.reshape(rows, -1, block), 127)
+        unsigned = (values.int() + 128).to(torch.uint8)
+        shape = {"K": width, "N": rows, "bits": 8, "block_size": block, "accuracy_level": 4}
+        return self.op("MatMulNBits", x, unsigned, scales, "", "", bias, domain=_FUSED, **shape)
+
+    def attention(self, x: str, *layers: Any) -> str:
+        if self.blockwise:
+            parts = self.op("Split", self.dense(x, *layers), outputs=3, axis=2)
+            return self.op("MultiHeadAttention", *parts, domain=_FUSED, num_heads=self.heads)
+        weights, bias = _joined(layers)
+        values, scales = _quantize(weights, _SEVEN_BITS)
+        small, scale, zero = self.op("DynamicQuantizeLinear", x, outputs=3)
+        inputs = small, values.T, bias, scale, scales, "", zero
+        return self.op("QAttention", *inputs, domain=_FUSED, num_heads=self.heads)
+
+    def add_and_normalise(self, x: str, skip: str, norm: Any) -> str:
+        inputs = x, skip, norm.weight, norm.bias
+        return self.op("SkipLayerNormalization", *inputs, domain=_FUSED, epsilon=norm.eps)
+
+
+def _joined(layers: tuple[Any, ...]) -> tuple[torch.Tensor, torch.Tensor]:
+    return torch.cat([x.weight for x in layers]), torch.cat([x.bias for x in layers])
+
+
+def _quantize(weights: torch.Tensor, largest: int) -> tuple[torch.Tensor, torch.Tensor]:
+    scales = weights.detach().abs().amax(-1).clamp(min=1e-9) / largest
+    return (weights.detach() / scales[..., None]).round().to(torch.int8), scales
+
+
+def build_graph(network: Any, marks: NDArray, first_position: int, blockwise: bool) -> bytes:
+    """`blockwise` scales activations by blocks of each row, which is slower and more exact."""
+    graph = _Builder(network.config.num_attention_heads, blockwise)
+    # BERT, RoBERTa and DistilBERT name these differently, but declare them in the same order.
+    linears = [m for m in network.modules() if isinstance(m, torch.nn.Linear)]
+    first_norm, *norms = [m for m in network.modules() if isinstance(m, torch.nn.LayerNorm)]
+    positions = network.embeddings.position_embeddings.weight[first_position:]
+    if hasattr(network.embeddings, "token_type_embeddings"):
+        positions = positions + network.embeddings.token_type_embeddings.weight[0]
+
+    words = graph.lookup(network.get_input_embeddings().weight, "ids")
+    marked = graph.op("Add", words, graph.op("Gather", marks, "marks"))
+    x = graph.add_and_normalise(marked, graph.op("Gather", positions, "positions"), first_norm)
+    for i in range(network.config.num_hidden_layers):
+        query, key, value, mix, widen, narrow = linears[6 * i : 6 * i + 6]
+        attended = graph.dense(graph.attention(x, query, key, value), mix)
+        x = graph.add_and_normalise(attended, x, norms[2 * i])
+        wide = graph.op("Gelu", graph.dense(x, widen), domain=_FUSED)
+        x = graph.add_and_normalise(graph.dense(wide, narrow), x, norms[2 * i + 1])
+
+    inputs = [
+        helper.make_tensor_value_info(name, TensorProto.INT64, [1, "pieces"])
+        for name in ("ids", "marks", "positions")
+    ]
+    output = helper.make_tensor_value_info(x, TensorProto.FLOAT, [1, "pieces", marks.shape[1]])
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
+        ir_version=8,
+    )
+    return model.SerializeToString()

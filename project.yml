@@ -1,0 +1,352 @@
+title: vivalex
+description: >-
+  Trains, exports, packages and evaluates spaCy components that expand acronyms, find species
+  mentions, link them to NCBI Taxonomy and sort them into clinical categories.
+  docs/training.md explains the steps.
+
+vars:
+  gpu: -1
+  backbone: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
+  # false trains the acronym model without the SDU data, which is non-commercial.
+  sdu: true
+  # A folder with train/ and dev.spacy, as `vivalex convert` writes it.
+  cases: corpus/livingner
+  # A fastText .bin or .vec file, or the vectors that the step `vectors` trains.
+  vectors: training/vectors.npz
+  name: vivalex_sm
+  version: 0.1.0
+  package: es_${vars.name}-${vars.version}
+  model: packages/${vars.package}/es_${vars.name}/${vars.package}
+  # More arguments for `spacy train`, and for the list of names.
+  species_options: --system.seed 0
+  acronym_options: --system.seed 0
+  name_options: --sample 30000
+
+directories: [assets, corpus, training, packages, metrics]
+
+assets:
+  - dest: assets/livingner.zip
+    description: LivingNER (CC BY 4.0)
+    url: https://zenodo.org/records/7684093/files/livingner-bundle_training_valid_test_background_multilingual.zip
+    sha256:
+      - 07661ea90ea4c407c60b2dfce8f01b2e773a0cec590680d205cd5cced1d75bd4
+      - 59ef607a0df3d04cd673e23cdc5a92758dbdc64ab9d2db596c830b9998b695d0
+  - dest: assets/sdu22-ad.zip
+    description: SDU@AAAI-22 acronym disambiguation (CC BY-NC-SA 4.0)
+    url: https://github.com/amirveyseh/AAAI-22-SDU-shared-task-2-AD/archive/9f90ba2.zip
+    commit: 9f90ba2
+    sha256: [c53e8338cff3e113aba08b3d655667b96a68d884708e783d46a1f4b2a1468019]
+  - dest: assets/ab3p.zip
+    description: Ab3P's gold standard as BioC XML (public domain). Optional, for evaluation.
+    sha256: [cb0cd28812ae171b375bef34b83a52d7b76805284650772e4b9a137f5e965fc2]
+  - dest: assets/barr2-train.zip
+    description: BARR2's training cases (no licence stated). Optional, for evaluation.
+    sha256: [0f98cb004f18e5068277d31a6b2f511a4e2c2e13b62eb8d0f311f18518114580]
+
+workflows:
+  all:
+    - fetch
+    - corpus
+    - corpus-acronyms
+    - names
+    - vectors
+    - backbone-species
+    - backbone-acronyms
+    - train-species
+    - train-acronyms
+    - train-linker
+    - train-categories
+    - export
+    - package
+    - evaluate
+  own:
+    - names
+    - backbone-species
+    - train-species
+    - train-linker
+    - export-own
+    - package
+  paper:
+    - fetch
+    - corpus
+    - corpus-acronyms
+    - vectors
+    - train-paper-species
+    - train-paper-acronyms
+    - export-paper
+    - evaluate-paper
+  benchmark: [fetch, corpus, train-spacy-ner, measure]
+  ablate: [fetch, corpus, corpus-acronyms, backbone-acronyms, compare-variants]
+
+commands:
+  - name: fetch
+    help: Get the corpora from a mirror folder or their official addresses
+    script:
+      - python scripts/fetch.py project.yml --sdu ${vars.sdu}
+    outputs: [assets]
+
+  - name: corpus
+    help: Convert LivingNER to DocBins and unlabelled texts
+    script:
+      - python scripts/convert_livingner.py assets/livingner.zip corpus/livingner
+    deps: [assets/livingner.zip, scripts/convert_livingner.py]
+    outputs: [corpus/livingner]
+
+  - name: corpus-acronyms
+    help: Make acronym examples from the SDU data and from the unlabelled cases
+    script:
+      - python scripts/convert_sdu.py assets/sdu22-ad.zip corpus/sdu --sdu ${vars.sdu}
+      - python scripts/convert_clinical.py corpus/livingner/unlabelled.jsonl corpus/clinical
+    deps:
+      - assets
+      - corpus/livingner/unlabelled.jsonl
+      - components/vivalex/acronyms/data
+      - scripts/convert_sdu.py
+      - scripts/convert_clinical.py
+    outputs: [corpus/sdu, corpus/clinical]
+
+  - name: names
+    help: List the names of organisms and people for the tagger
+    script:
+      - python scripts/list_names.py corpus/names.tsv ${vars.name_options}
+    deps:
+      - components/vivalex/linking/data/common_names.tsv
+      - components/vivalex/species/data
+      - scripts/list_names.py
+    outputs: [corpus/names.tsv]
+
+  - name: vectors
+    help: Train small fastText vectors on the unlabelled cases
+    script:
+      - python scripts/train_vectors.py corpus/livingner/unlabelled.jsonl training/vectors.npz
+    deps: [corpus/livingner/unlabelled.jsonl, scripts/train_vectors.py]
+    outputs: [training/vectors.npz]
+
+  - name: backbone-species
+    help: Download the backbone and cut its vocabulary to folded clinical Spanish
+    script:
+      - >-
+        python scripts/trim_backbone.py ${vars.backbone} training/backbones/species
+        ${vars.cases}/train components/vivalex/linking/data/common_names.tsv
+        --also ${vars.cases}/unlabelled.jsonl --size 20000 --fold
+    deps: ["${vars.cases}", scripts/trim_backbone.py]
+    outputs: [training/backbones/species]
+
+  - name: backbone-acronyms
+    help: Cut the backbone's vocabulary to Spanish, English and French
+    script:
+      - >-
+        python scripts/trim_backbone.py ${vars.backbone} training/backbones/acronyms
+        corpus/sdu/fit corpus/livingner/unlabelled.jsonl components/vivalex/acronyms/data
+        --size 36000
+    deps:
+      - corpus/sdu/fit
+      - corpus/livingner/unlabelled.jsonl
+      - components/vivalex/acronyms/data
+      - scripts/trim_backbone.py
+    outputs: [training/backbones/acronyms]
+
+  - name: train-species
+    help: Train species_ner
+    script:
+      - >-
+        python -m spacy train configs/species.cfg -o training/species --gpu-id ${vars.gpu}
+        --paths.train ${vars.cases}/train --paths.dev ${vars.cases}/train/tune.spacy
+        --paths.backbone training/backbones/species --paths.names corpus/names.tsv
+        ${vars.species_options}
+    deps: [configs/species.cfg, "${vars.cases}/train", training/backbones/species, corpus/names.tsv]
+    outputs: [training/species/model-last]
+
+  - name: train-acronyms
+    help: Train acronym_disambiguator
+    script:
+      - >-
+        python -m spacy train configs/acronyms.cfg -o training/acronyms --gpu-id ${vars.gpu}
+        --paths.train corpus/clinical/fit.jsonl --paths.dev corpus/clinical/tune.jsonl
+        --paths.sdu_train corpus/sdu/fit --paths.sdu_dev corpus/sdu/tune
+        --paths.backbone training/backbones/acronyms ${vars.acronym_options}
+    deps: [configs/acronyms.cfg, corpus/clinical, corpus/sdu, training/backbones/acronyms]
+    outputs: [training/acronyms/model-last]
+
+  - name: train-linker
+    help: Train ncbi_linker
+    script:
+      - >-
+        python -m spacy train configs/linker.cfg -o training/linker
+        --paths.train ${vars.cases}/train --paths.dev ${vars.cases}/train/tune.spacy
+    deps: [configs/linker.cfg, "${vars.cases}/train", components/vivalex/linking/data]
+    outputs: [training/linker/model-last]
+
+  - name: train-categories
+    help: Train living_category
+    script:
+      - >-
+        python -m spacy train configs/categories.cfg -o training/categories
+        --paths.train ${vars.cases}/train --paths.dev ${vars.cases}/train/tune.spacy
+        --paths.vectors_file ${vars.vectors}
+    deps:
+      - configs/categories.cfg
+      - ${vars.cases}/train
+      - ${vars.vectors}
+      - components/vivalex/categories/data
+    outputs: [training/categories/model-last]
+
+  - name: export
+    help: Join the components, with int8 ONNX encoders
+    script:
+      - >-
+        python scripts/export.py training/exported training/acronyms/model-last
+        training/species/model-last training/linker/model-last training/categories/model-last
+        --name ${vars.name}
+    deps:
+      - training/acronyms/model-last
+      - training/species/model-last
+      - training/linker/model-last
+      - training/categories/model-last
+      - scripts/export.py
+    outputs: [training/exported]
+
+  - name: export-own
+    help: Join your tagger and linker with the bundled acronym and category components
+    script:
+      - >-
+        python scripts/export.py training/exported training/species/model-last
+        training/linker/model-last components/vivalex/bundled --name ${vars.name}
+    deps:
+      - training/species/model-last
+      - training/linker/model-last
+      - components/vivalex/bundled
+      - scripts/export.py
+    outputs: [training/exported]
+
+  - name: package
+    help: Build the model's wheel and the components' wheel
+    script:
+      - python -m spacy package training/exported packages --build none --force
+      - python -m build packages/${vars.package} --wheel --no-isolation --outdir packages/wheels
+      - python -m build . --wheel --no-isolation --outdir packages/wheels
+    deps: [training/exported, setup.cfg, components/vivalex/about.py]
+    outputs: ["${vars.model}", packages/wheels]
+
+  - name: evaluate
+    help: Score the packaged model, beside the papers and simple baselines
+    script:
+      - >-
+        python scripts/evaluate.py ${vars.model} ${vars.cases} assets ${vars.vectors}
+        metrics/${vars.name}.json
+    deps: ["${vars.model}", "${vars.cases}", assets, "${vars.vectors}", scripts/evaluate.py]
+    outputs: ["metrics/${vars.name}.json"]
+
+  - name: export-cost
+    help: Compare the exported model's scores with those of the trained, unquantised one
+    script:
+      - >-
+        python scripts/export_cost.py ${vars.model} training/species/model-last
+        training/acronyms/model-last ${vars.cases} assets/sdu22-ad.zip metrics/export_cost.json
+    deps: ["${vars.model}", training/species/model-last, training/acronyms/model-last]
+    outputs: [metrics/export_cost.json]
+
+  - name: bundle
+    help: Make the packaged model the one that spacy.load("vivalex") gives
+    script:
+      - python scripts/bundle.py ${vars.model} components/vivalex/bundled
+    deps: ["${vars.model}"]
+    outputs: [components/vivalex/bundled]
+
+  - name: smoke
+    help: Run every step on tiny invented data, in a copy of the project under smoke/
+    script:
+      - python scripts/smoke.py smoke
+
+  - name: train-paper-species
+    help: Train the species components with the paper's settings and backbone
+    script:
+      - >-
+        python -m spacy train configs/paper/species.cfg -o training/paper/species
+        --gpu-id ${vars.gpu} --paths.train ${vars.cases}/train/fit.spacy
+        --paths.dev ${vars.cases}/train/tune.spacy
+      - >-
+        python -m spacy train configs/paper/linker.cfg -o training/paper/linker
+        --paths.train ${vars.cases}/train --paths.dev ${vars.cases}/train/tune.spacy
+      - >-
+        python -m spacy train configs/paper/categories.cfg -o training/paper/categories
+        --paths.train ${vars.cases}/train --paths.dev ${vars.cases}/train/tune.spacy
+        --paths.vectors_file ${vars.vectors}
+    deps: [configs/paper, "${vars.cases}/train", "${vars.vectors}"]
+    outputs: [training/paper/species, training/paper/linker, training/paper/categories]
+
+  - name: train-paper-acronyms
+    help: Train one acronym model per SDU track, with the paper's settings and backbones
+    script:
+      - python -m spacy train configs/paper/acronyms_legal.cfg -o training/paper/legal --gpu-id ${vars.gpu}
+      - python -m spacy train configs/paper/acronyms_scientific.cfg -o training/paper/scientific --gpu-id ${vars.gpu}
+      - python -m spacy train configs/paper/acronyms_french.cfg -o training/paper/french --gpu-id ${vars.gpu}
+      - python -m spacy train configs/paper/acronyms_spanish.cfg -o training/paper/spanish --gpu-id ${vars.gpu}
+    deps: [configs/paper, corpus/sdu]
+    outputs:
+      - training/paper/legal
+      - training/paper/scientific
+      - training/paper/french
+      - training/paper/spanish
+
+  - name: export-paper
+    help: Export the paper's models, and package the Spanish pipeline
+    script:
+      - python scripts/export.py training/paper/exported/legal training/paper/legal/model-best
+      - python scripts/export.py training/paper/exported/scientific training/paper/scientific/model-best
+      - python scripts/export.py training/paper/exported/french training/paper/french/model-best
+      - >-
+        python scripts/export.py training/paper/exported/spanish training/paper/spanish/model-best
+        training/paper/species/model-last training/paper/linker/model-last
+        training/paper/categories/model-last --name vivalex_paper
+      - python -m spacy package training/paper/exported/spanish packages --build wheel --force
+    deps:
+      - training/paper/legal
+      - training/paper/scientific
+      - training/paper/french
+      - training/paper/spanish
+      - training/paper/species
+      - training/paper/linker
+      - training/paper/categories
+    outputs: [training/paper/exported]
+
+  - name: evaluate-paper
+    help: Score the paper's models
+    script:
+      - python scripts/evaluate_species.py training/paper/exported/spanish ${vars.cases} metrics/paper_species.json
+      - python scripts/evaluate_sdu.py training/paper/exported/legal assets/sdu22-ad.zip metrics/paper_legal.json --track legal
+      - python scripts/evaluate_sdu.py training/paper/exported/scientific assets/sdu22-ad.zip metrics/paper_scientific.json --track scientific
+      - python scripts/evaluate_sdu.py training/paper/exported/french assets/sdu22-ad.zip metrics/paper_french.json --track french
+      - python scripts/evaluate_sdu.py training/paper/exported/spanish assets/sdu22-ad.zip metrics/paper_spanish.json --track spanish
+    deps: [training/paper/exported, "${vars.cases}", assets/sdu22-ad.zip]
+    outputs:
+      - metrics/paper_species.json
+      - metrics/paper_legal.json
+      - metrics/paper_scientific.json
+      - metrics/paper_french.json
+      - metrics/paper_spanish.json
+
+  - name: train-spacy-ner
+    help: Train spaCy's own CPU ner on the same cases, as a baseline
+    script:
+      - >-
+        python -m spacy train configs/spacy_ner.cfg -o training/spacy_ner
+        --paths.train ${vars.cases}/train --paths.dev ${vars.cases}/train/tune.spacy
+    deps: [configs/spacy_ner.cfg, "${vars.cases}/train"]
+    outputs: [training/spacy_ner/model-last]
+
+  - name: measure
+    help: Time the bundled pipeline against a base-size RoBERTa and spaCy's ner, then its scaling
+    script:
+      - >-
+        python scripts/benchmark_speed.py ${vars.cases} training/spacy_ner/model-last
+        metrics/speed.json --tokenizer ${vars.backbone}
+      - python scripts/benchmark_scaling.py ${vars.cases} metrics/scaling.json
+    deps: ["${vars.cases}", training/spacy_ner/model-last]
+
+  - name: compare-variants
+    help: Repeat the acronym paper's ablations at a small size, and compare the two inputs
+    script:
+      - python scripts/ablate.py corpus/sdu training/backbones/acronyms metrics/ablation.json --gpu ${vars.gpu}
+    deps: [corpus/sdu, training/backbones/acronyms, configs/paper, scripts/ablate.py]
+    outputs: [metrics/ablation.json]

@@ -1,0 +1,71 @@
+"""Start-up time, memory and growth of `vivalex annotate`, each in a process of its own."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from string import ascii_lowercase
+
+import srsly
+
+from vivalex.corpora.readers import read_docs
+from vivalex.errors import VivalexError, run_script
+from vivalex.tokenizer import blank
+
+# Hides the train extra, which spaCy would import.
+WITHOUT_TORCH = """
+import sys
+from importlib.metadata import EntryPoint
+sys.modules["torch"] = None
+load = EntryPoint.load
+EntryPoint.load = lambda self: None if "spacy_transformers" in self.value else load(self)
+from vivalex.cli import main
+main()
+"""
+
+
+def notes_of_new_words(count: int) -> Iterator[str]:
+    rng = random.Random(0)
+    for _ in range(count):
+        words = ["".join(rng.choices(ascii_lowercase, k=9)) for _ in range(4)]
+        yield f"Varón con EPOC y {words[0].title()} {' '.join(words[1:])}."
+
+
+def annotate(texts: Iterable[str], model: str | None) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        notes, out = Path(folder, "notes.jsonl"), Path(folder, "out.jsonl")
+        srsly.write_jsonl(notes, ({"id": i, "text": text} for i, text in enumerate(texts)))
+        options = ["annotate", str(notes), "-o", str(out), *(["--model", model] if model else [])]
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, "-c", WITHOUT_TORCH, *options, "--quiet"])
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    if status:
+        raise VivalexError("vivalex annotate failed. See its message above.")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return {"seconds": round(seconds, 2), "peak_mb": round(megabytes)}
+
+
+def main(
+    cases: Path, output: Path, model: str | None = None, notes: int = 10_000, length: int = 490_000
+) -> None:
+    text = "\n".join(doc.text for doc in read_docs(blank(), cases / "train" / "tune.spacy"))
+    long = (text * (length // len(text) + 1))[:length]
+    figures = {
+        "first answer": annotate([Path("examples/case.txt").read_text("utf-8")], model),
+        f"{notes} notes": annotate(notes_of_new_words(notes), model),
+        f"{notes * 10} notes": annotate(notes_of_new_words(notes * 10), model),
+        f"{length} characters": annotate([long], model),
+        f"{length * 10} characters": annotate([long * 10], model),
+    }
+    for name, row in figures.items():
+        print(f"{name:<20} {row['seconds']:>8} s {row['peak_mb']:>6} MB")
+    srsly.write_json(output, figures)
+
+
+if __name__ == "__main__":
+    run_script(main)

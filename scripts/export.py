@@ -1,0 +1,71 @@
+"""Assemble trained components into one pipeline that runs without torch."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import spacy
+
+from vivalex import __version__
+from vivalex.encoder import find_encoder
+from vivalex.errors import require_extra, run_script
+from vivalex.tokenizer import blank
+
+ORDER = ("acronym_disambiguator", "species_ner", "ncbi_linker", "living_category")
+LIVINGNER = {"name": "LivingNER (Miranda-Escalada et al. 2022)", "license": "CC BY 4.0"}
+SDU = {"name": "SDU@AAAI-22 (Pouran Ben Veyseh et al. 2022)", "license": "CC BY-NC-SA 4.0"}
+
+
+def describe(name: str, uses_sdu: bool) -> dict[str, Any]:
+    meta = {
+        "name": name,
+        "version": __version__,
+        "description": "Expands acronyms, and finds, links and categorises species mentions.",
+        "requirements": [f"vivalex>={__version__}"],
+        "license": (SDU if uses_sdu else LIVINGNER)["license"],
+        "sources": [LIVINGNER, SDU] if uses_sdu else [LIVINGNER],
+        "notes": "This is no medical device.",
+    }
+    if uses_sdu:
+        meta["notes"] += (
+            " The weights of acronym_disambiguator were trained on the SDU data and are for"
+            " non-commercial use. The other components are CC BY 4.0."
+        )
+    return meta
+
+
+def saw_sdu(source: spacy.Language) -> bool:
+    if folder := source.config["paths"].get("sdu_train"):
+        return Path(folder).is_file() or any(Path(folder).iterdir())
+    return SDU in source.meta.get("sources", [])
+
+
+def main(output: Path, sources: list[Path], name: str = "vivalex_sm") -> None:
+    """Each component comes from the first of SOURCES that has it."""
+    require_extra("train", "torch", "spacy_transformers", "onnx")
+    from vivalex.encoder.export import add_exported
+
+    trained = [spacy.load(path) for path in sources]
+    nlp, uses_sdu = blank(), False
+    nlp.add_pipe("acronym_detector")
+    for component in ORDER:
+        source = next((each for each in trained if component in each.pipe_names), None)
+        if source is None:
+            continue
+        model = getattr(source.get_pipe(component), "model", None)
+        if component in ORDER[:2] and find_encoder(model).name != "onnx_encoder":  # type: ignore
+            # Its deeper layers have outliers, and its close calls would flip.
+            add_exported(nlp, source, component, blockwise=component == "acronym_disambiguator")
+        else:
+            nlp.add_pipe(component, source=source)
+        uses_sdu |= component == "acronym_disambiguator" and saw_sdu(source)
+    nlp.meta.update(describe(name, uses_sdu))
+    nlp.batch_size = 64
+    nlp.config["initialize"]["components"] = {}  # they name training files
+    shutil.rmtree(output, ignore_errors=True)
+    output.mkdir(parents=True)
+    nlp.to_disk(output)
+
+
+if __name__ == "__main__":
+    run_script(main)

@@ -1,0 +1,46 @@
+"""What int8 export and the tagger's first pass cost, against the trained models in fp32."""
+
+import tempfile
+from pathlib import Path
+
+import spacy
+import srsly
+
+import evaluate_sdu
+import vivalex
+from vivalex.corpora.readers import read_docs
+from vivalex.errors import run_script
+from vivalex.evaluation import predict_records, score_records
+from vivalex.formats.jsonl import to_record
+from vivalex.tokenizer import blank
+
+
+def species_scores(nlp: spacy.Language, cases: Path) -> dict[str, float]:
+    gold = [to_record(doc, doc.user_data["id"]) for doc in read_docs(blank(), cases / "dev.spacy")]
+    scores = score_records(gold, predict_records(nlp, gold))
+    return {name: scores[name] for name in ("ner", "link")}
+
+
+def sdu_scores(model: str, archive: Path) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        evaluate_sdu.main(model, archive, Path(folder, "sdu.json"))
+        tracks: dict = srsly.read_json(Path(folder, "sdu.json"))  # type: ignore[assignment]
+    return {f"sdu_{track}": row["vivalex_f1"] for track, row in tracks.items()}
+
+
+def main(model: str, species: Path, acronyms: str, cases: Path, sdu: Path, output: Path) -> None:
+    figures = {
+        "exported": species_scores(vivalex.load(model=model), cases) | sdu_scores(model, sdu)
+    }
+    nlp = vivalex.load(model=model, exclude=["species_ner"])
+    nlp.add_pipe("species_ner", source=spacy.load(species), before="ncbi_linker")
+    figures["fp32"] = species_scores(nlp, cases) | sdu_scores(acronyms, sdu)
+    every_word = {"components.species_ner.first_pass": False}
+    figures["no_first_pass"] = species_scores(vivalex.load(model=model, config=every_word), cases)
+    for name, scores in figures.items():
+        print(f"{name:<14}", *(f"{key} {value}" for key, value in scores.items()), sep="  ")
+    srsly.write_json(output, figures)
+
+
+if __name__ == "__main__":
+    run_script(main)

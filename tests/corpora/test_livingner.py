@@ -1,0 +1,45 @@
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+import smoke_data
+from vivalex.corpora import barr2, livingner
+from vivalex.corpora.archive import Archive
+from vivalex.corpora.readers import with_gold_spans
+from vivalex.tokenizer import blank
+
+ASSETS = Path(__file__).parents[2] / "assets"
+
+
+@pytest.fixture
+def path(tmp_path):
+    smoke_data.write_livingner(tmp_path / "livingner.zip")
+    return tmp_path / "livingner.zip"
+
+
+def test_gold_docs_have_the_mentions_and_their_links(path):
+    docs = {d.user_data["id"]: d for d in livingner.gold_docs(blank(), Archive(path), "valid")}
+    for name, _, mentions in smoke_data.cases(6, 2):
+        example = with_gold_spans(docs[name], links=True)
+        found = [(s.text, s.kb_id_) for s in example.predicted.spans["living"]]
+        assert found == [(mention[3], mention[4]) for mention in mentions]
+        assert not any(span.kb_id_ for span in with_gold_spans(docs[name]).predicted.ents)
+
+
+def test_unlabelled_texts_leave_out_what_is_evaluated_on(path):
+    _, validation_text, _ = next(smoke_data.cases(6, 2))
+    with ZipFile(path, "a") as archive:
+        archive.writestr("top/test_background/text-files/copy.txt", validation_text.upper())
+        archive.writestr("top/test_background/text-files/es-S0210-1.txt", "Un caso de SciELO.")
+    names = set(livingner.unlabelled_texts(Archive(path)))
+    assert "fondo0" in names and not names & {"copy", "es-S0210-1"}
+
+
+@pytest.mark.skipif(
+    not (ASSETS / "barr2-train.zip").exists(), reason="needs the corpora in assets/"
+)
+def test_no_barr2_text_is_among_the_unlabelled_cases():
+    originals = [gold.text for gold in barr2.gold_texts(Archive(ASSETS / "barr2-train.zip"))]
+    cases = livingner.unlabelled_texts(Archive(ASSETS / "livingner.zip"))
+    assert not livingner.copies_of(originals, cases)

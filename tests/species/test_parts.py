@@ -1,0 +1,86 @@
+import random
+
+import numpy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from vivalex.species import tags
+from vivalex.species.memory import Memory
+from vivalex.species.passages import passages
+from vivalex.species.swapping import Swapper
+from vivalex.species.windows import around, split
+from vivalex.species.words import Mention, Words, sentences
+from vivalex.tokenizer import blank
+
+
+def logits_of(*rows):
+    """Each row gives some tags' logits by name."""
+    return numpy.array([[row.get(tag, 0) for tag in tags.TAGS] + [-9, -9] for row in rows], "f")
+
+
+def decode(logits, best_path=True, nested=True, threshold=0.0):
+    return sorted(tags.decode(logits, best_path=best_path, nested=nested, threshold=threshold))
+
+
+def test_nested_mentions_survive_tagging():
+    ranges = [(1, 3), (1, 5), (6, 9), (8, 9)]
+    mentions = [*(Mention(*r, "SPECIES") for r in ranges), Mention(9, 10, "HUMAN")]
+    logits = tags.encode(mentions, 11)[0] * 20 - 10
+    assert decode(logits) == mentions
+    assert decode(logits, nested=False) == [mentions[1], mentions[2], mentions[4]]
+
+
+def test_a_stray_inside_tag_is_dropped_as_in_the_paper_or_repaired():
+    logits = logits_of({"O": 9}, {"I-SPC": 9, "B-SPC": 8}, {"I-SPC": 9}, {"O": 9})
+    assert decode(logits, best_path=False) == []
+    assert decode(logits) == [Mention(1, 3, "SPECIES")]
+
+
+def test_the_threshold_drops_a_mention_whose_end_is_in_doubt():
+    logits = logits_of({"B-SPC": 9, "O": 8}, {"I-SPC": 8.9, "O": 9})
+    assert decode(logits) == [Mention(0, 1, "SPECIES")]
+    assert decode(logits, threshold=0.5) == []
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.integers(1, 8), max_size=200), st.integers(12, 96))
+def test_windows_fit_their_limit_and_their_cores_tile_the_text(lengths, limit):
+    windows = list(split(lengths, limit))
+    assert [i for _, core in windows for i in core] == list(range(len(lengths)))
+    for seen, core in windows:
+        assert set(core) <= set(seen) and sum(lengths[i] for i in seen) <= limit
+
+
+def test_ranges_join_where_they_meet():
+    assert around([1, 4, 20], 1, 2, 22) == [(0, 7), (19, 22)]
+
+
+def test_an_initial_ends_no_sentence():
+    assert sentences(Words("Creció E. Coli. Mejoró").words) == [(0, 5), (5, 6)]
+
+
+def test_passages_keep_their_mentions_whole():
+    doc = blank()("Tiene fiebre. Creció Staph. Aureus en sangre. Mejoró.")
+    doc.spans["living"] = [doc.char_span(21, 34, "SPECIES")]
+    parts = [example.reference for example in passages(doc, 1)]
+    assert [[s.text for s in part.spans["living"]] for part in parts] == [[], ["Staph. Aureus"], []]
+    assert "".join(part.text for part in parts) == doc.text
+
+
+def test_swapping_keeps_the_kind_and_moves_later_mentions():
+    names = {"genus": ["Proteus"], "binomial": ["Vibrio albus"], "food": ["nuez moscada", "pera"]}
+    words = Words("peras y E. coli del paciente").words
+    mentions = [Mention(0, 1, "SPECIES"), Mention(2, 5, "SPECIES"), Mention(6, 7, "HUMAN")]
+    random.seed(1)
+    swapped, moved = Swapper(names)(words, mentions, 1.0)
+    found = [" ".join(swapped[start:end]) for start, end, _ in moved]
+    assert found == ["nueces moscada", "V . albus", "paciente"]
+    assert Swapper(names)(words, mentions, 0.0) == (words, mentions)
+
+
+def test_a_case_does_not_see_the_names_that_only_it_has():
+    memory = Memory()
+    memory.add(["Gato", "Perro"], [Mention(0, 1, "SPECIES"), Mention(1, 2, "SPECIES")], "a")
+    memory.add(["perro"], [Mention(0, 1, "SPECIES")], "b")
+    found = memory.phrases().find(["gato", "perro"], [0, 1], memory.private_phrases()["a"])
+    assert [start for start, _, _ in found] == [1]

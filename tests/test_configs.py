@@ -1,0 +1,54 @@
+"""Every config resolves, and the papers' ones train."""
+
+import configparser
+from pathlib import Path
+
+import pytest
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+from spacy.util import load_config, registry
+
+import convert_livingner
+import convert_sdu
+import smoke_data
+import train_vectors
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, toy_backbone):
+    folder = tmp_path_factory.mktemp("corpus")
+    smoke_data.write_livingner(folder / "livingner.zip")
+    smoke_data.write_sdu(folder / "sdu.zip")
+    convert_livingner.main(folder / "livingner.zip", folder)
+    convert_sdu.main(folder / "sdu.zip", folder / "sdu")
+    train_vectors.main(folder / "unlabelled.jsonl", folder / "vectors.npz")
+    return folder
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/paper/*.cfg")), ids=lambda p: p.stem)
+def test_a_paper_config_takes_a_training_step(path, corpus, toy_backbone):
+    data = corpus / ("sdu/fit/spanish.jsonl" if "acronyms" in path.name else "train")
+    paths = {"train": data, "dev": data, "backbone": toy_backbone}
+    paths["vectors_file"] = corpus / "vectors.npz"
+    known = load_config(path)["paths"]
+    overrides = {f"paths.{key}": str(value) for key, value in paths.items() if key in known}
+    nlp = init_nlp(load_config(path, overrides | {"training.max_steps": 1}))
+    ((_, pipe),) = nlp.pipeline
+    before = pipe.to_bytes()
+    train(nlp)
+    if "backbone" in known:
+        assert pipe.to_bytes() != before
+    else:  # these two learn all in initialize
+        assert max(v for v in nlp.meta["performance"].values() if isinstance(v, float)) > 0.5
+
+
+def test_every_entry_point_is_registered():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    groups = {k: v for k, v in setup["options.entry_points"].items() if k.startswith("spacy_")}
+    assert len(groups["spacy_factories"].split("\n")[1:]) == 5
+    for group, lines in groups.items():
+        for line in lines.strip().splitlines():
+            assert callable(registry.get(group.removeprefix("spacy_"), line.split(" = ")[0]))
