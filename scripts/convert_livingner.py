@@ -23,9 +23,7 @@ def main(archive_path: Path, output: Path) -> None:
     unlabelled = livingner.unlabelled_texts(archive)
     records = ({"id": name, "text": text} for name, text in unlabelled.items())
     srsly.write_jsonl(output / "unlabelled.jsonl", records)
-    print(
-        f"{len(parts[False])} cases to fit, {len(parts[True])} to tune, {len(unlabelled)} unlabelled"
-    )
+    print(f"{len(parts[False])} to fit, {len(parts[True])} to tune, {len(unlabelled)} unlabelled")
 
 
 if __name__ == "__main__":

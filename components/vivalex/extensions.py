@@ -1,6 +1,7 @@
 """The span groups and extension attributes through which the components meet."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -27,17 +28,18 @@ def _as_lists(value: Any) -> Any:
     return value
 
 
+def _get(name: str, empty: Callable[[], Any], owner: Doc | Span) -> Any:
+    value = owner.doc.user_data.get(_key(name, owner))
+    return empty() if value is None else _as_lists(value)
+
+
+def _set(name: str, owner: Doc | Span, value: Any) -> None:
+    owner.doc.user_data[_key(name, owner)] = value
+
+
 def _container(name: str, empty: Callable[[], Any]) -> dict[str, Any]:
-    """Accessors that give lists back, although a DocBin stores them as tuples."""
-
-    def getter(owner: Doc | Span) -> Any:
-        value = owner.doc.user_data.get(_key(name, owner))
-        return empty() if value is None else _as_lists(value)
-
-    def setter(owner: Doc | Span, value: Any) -> None:
-        owner.doc.user_data[_key(name, owner)] = value
-
-    return {"getter": getter, "setter": setter}
+    """Accessors that give lists back, although a DocBin stores tuples. They pickle, for spawn."""
+    return {"getter": partial(_get, name, empty), "setter": partial(_set, name)}
 
 
 def _register() -> None:

@@ -7,7 +7,10 @@ import spacy
 
 from vivalex.text import fold
 
-TEXT = "Varón con alergia al melocotón. Se aisló Candida albicans, y virus de la hepatitis B. Su tía no."
+TEXT = (
+    "Varón con alergia al melocotón. Se aisló Candida albicans, y virus de la hepatitis B. "
+    "Su tía no."
+)
 NAMES = ["varon", "melocoton", "candida albicans", "virus de la hepatitis b", "tia"]
 
 

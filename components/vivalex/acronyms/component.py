@@ -14,10 +14,12 @@ from ..encoder import DEFAULT_ENCODER
 from ..encoder.gradients import keep_child_gradients
 from ..encoder.pipe import EncoderPipe
 from ..extensions import ACRONYMS
-from . import examples, scorer, training  # noqa: F401
+from . import training
 from .choice import NO_ANSWER, Answer, choose, trusted_answer
+from .examples import create_use_reader  # noqa: F401  (registers the reader)
 from .inventory import HasInventory, Sense
 from .questions import Question
+from .scorer import make_expansion_scorer  # noqa: F401
 from .settings import Settings
 
 _MAX_SENSES = 12

@@ -52,7 +52,7 @@ def clip_global_norm(model: Model, limit: float) -> None:
 
 
 def apply_gradients(model: Model, optimizer: Optimizer, clip: float, head_rate: float) -> None:
-    """One optimizer step, in which the layers outside the backbone learn `head_rate` times faster."""
+    """One optimizer step. The layers outside the backbone learn `head_rate` times faster."""
     if clip:
         clip_global_norm(model, clip)
     for node in model.walk():

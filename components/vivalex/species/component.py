@@ -17,12 +17,14 @@ from ..encoder import DEFAULT_ENCODER
 from ..encoder.pipe import EncoderPipe
 from ..extensions import ACRONYMS, HUMAN, LIVING, SPECIES
 from ..text import squash
-from . import model as _model  # noqa: F401
-from . import passages, scorer, tags  # noqa: F401
+from . import tags
 from .first_pass import FirstPass
+from .model import build_word_tagger  # noqa: F401  (registers the architecture)
 from .names import Gazetteer, read_names
+from .passages import create_passage_reader  # noqa: F401
 from .phrases import Phrases
 from .reading import Reader
+from .scorer import make_species_scorer  # noqa: F401
 from .settings import Settings
 from .training import Teacher
 from .windows import Window
