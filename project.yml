@@ -78,6 +78,7 @@ workflows:
   benchmark: [fetch, corpus, train-spacy-ner, measure]
   ablate: [fetch, corpus, corpus-acronyms, backbone-acronyms, compare-variants]
 
+# In a list, keep a plain entry between two variables: interpolation would join them.
 commands:
   - name: fetch
     help: Get the corpora from a mirror folder or their official addresses
@@ -185,8 +186,8 @@ commands:
         --paths.train ${vars.cases}/train --paths.dev ${vars.cases}/train/tune.spacy
         --paths.vectors_file ${vars.vectors}
     deps:
-      - configs/categories.cfg
       - ${vars.cases}/train
+      - configs/categories.cfg
       - ${vars.vectors}
       - components/vivalex/categories/data
     outputs: [training/categories/model-last]
@@ -234,7 +235,7 @@ commands:
       - >-
         python scripts/evaluate.py ${vars.model} ${vars.cases} assets ${vars.vectors}
         metrics/${vars.name}.json
-    deps: ["${vars.model}", "${vars.cases}", assets, "${vars.vectors}", scripts/evaluate.py]
+    deps: ["${vars.model}", assets, "${vars.cases}", scripts/evaluate.py, "${vars.vectors}"]
     outputs: ["metrics/${vars.name}.json"]
 
   - name: export-cost
@@ -272,7 +273,7 @@ commands:
         python -m spacy train configs/paper/categories.cfg -o training/paper/categories
         --paths.train ${vars.cases}/train --paths.dev ${vars.cases}/train/tune.spacy
         --paths.vectors_file ${vars.vectors}
-    deps: [configs/paper, "${vars.cases}/train", "${vars.vectors}"]
+    deps: ["${vars.cases}/train", configs/paper, "${vars.vectors}"]
     outputs: [training/paper/species, training/paper/linker, training/paper/categories]
 
   - name: train-paper-acronyms

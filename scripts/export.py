@@ -17,7 +17,7 @@ SDU = {"name": "SDU@AAAI-22 (Pouran Ben Veyseh et al. 2022)", "license": "CC BY-
 
 
 def describe(name: str, uses_sdu: bool) -> dict[str, Any]:
-    meta = {
+    meta: dict[str, Any] = {
         "name": name,
         "version": __version__,
         "description": "Expands acronyms, and finds, links and categorises species mentions.",

@@ -14,7 +14,7 @@ HUMAN_ID = "9606"
 CATEGORIES = ("isPet", "isAnimalInjury", "isFood", "isNosocomial")
 
 
-def _key(name: str, owner: Doc | Span) -> tuple[Any, ...]:
+def _key(name: str, owner: Doc | Span) -> Any:
     if isinstance(owner, Doc):
         return ("._.", name, None, None)
     return ("._.", name, owner.start_char, owner.end_char)

@@ -69,9 +69,9 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def forward(
-    model: Model, questions: list[Question], is_train: bool, noise: Ragged | None = None
+    model: Model, questions: list[Question], is_train: bool, noise: Any = None
 ) -> tuple[Floats2d, Callable]:
-    """`noise` is added to the input embeddings, and backpropagation gives their gradient."""
+    """A Ragged `noise` is added to the input embeddings, and backpropagation gives their gradient."""
     encoder, head, *spelling = model.layers
     tokenizer, show = get_tokenizer(encoder), INPUTS[model.attrs["input"]]
     batch = []
@@ -79,7 +79,7 @@ def forward(
         left, right = question.context(model.attrs["before"], model.attrs["after"])
         batch += [show(tokenizer, left, question.acronym, right, c) for c in question.candidates]
     if noise is not None:
-        batch = [replace(pieces, noise=noise[i].dataXd) for i, pieces in enumerate(batch)]
+        batch = [replace(pieces, noise=noise[i].data) for i, pieces in enumerate(batch)]
     vectors, backprop_encoder = encoder(batch, is_train)
     logits, backprop_head = head(vectors, is_train)
     if spelling:

@@ -78,7 +78,7 @@ def _resist_perturbation(
         output, backprop = forward(model, questions, True, ragged)
         d_logits = numpy.zeros(output.shape, "float32")
         d_logits[:, CHOICE] = _chances(model.ops.to_numpy(output), questions) - clean
-        return backprop(model.ops.asarray2f(d_logits * weight / len(questions))).dataXd
+        return backprop(xp.asarray(d_logits * weight / len(questions))).dataXd
 
     noise = xp.random.normal(0, _START_NOISE, like.dataXd.shape)
     with discarding_gradients(model):

@@ -28,7 +28,7 @@ class EncoderPipe(TrainablePipe):
         self.name = name
         self.scorer = scorer
         self.settings = settings
-        self.cfg = {}
+        self.cfg: dict[str, Any] = {}
 
     def get_state(self) -> dict[str, Any]:
         return {"model": self.model.to_bytes()}

@@ -87,7 +87,7 @@ def _init(encoder: Encoder, X: Any = None, Y: Any = None) -> None:
     encoder.set_dim("nO", embeddings.shape[1])
     marks = numpy.random.normal(0, float(embeddings.std()) / 2, (MARKS, embeddings.shape[1]))
     marks[0] = 0
-    encoder.set_param("marks", encoder.ops.asarray2f(marks.astype("float32")))
+    encoder.set_param("marks", encoder.ops.xp.asarray(marks, "float32"))
 
 
 def _forward(encoder: Encoder, batch: list[Pieces], is_train: bool) -> tuple[Ragged, Callable]:

@@ -41,7 +41,7 @@ class Gazetteer:
 
     @classmethod
     def from_names(cls, names: dict[str, list[str]]) -> "Gazetteer":
-        common = {}
+        common: dict[str, int] = {}
         for kind in sorted(names.keys() - {GENUS, BINOMIAL}):
             for first, *rest in (WORD.findall(fold(name)) for name in names[kind]):
                 mark = PERSON_MARK if kind in PEOPLE else PHRASE_MARK if rest else NAME_MARK
