@@ -234,7 +234,7 @@ commands:
     script:
       - >-
         python scripts/evaluate.py ${vars.model} ${vars.cases} assets ${vars.vectors}
-        metrics/${vars.name}.json
+        corpus/clinical/real.jsonl metrics/${vars.name}.json
     deps: ["${vars.model}", assets, "${vars.cases}", scripts/evaluate.py, "${vars.vectors}"]
     outputs: ["metrics/${vars.name}.json"]
 

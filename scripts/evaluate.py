@@ -10,18 +10,20 @@ import evaluate_acronyms
 import evaluate_categories
 import evaluate_linker
 import evaluate_sdu
+import evaluate_senses
 import evaluate_species
 from vivalex.errors import run_script
 from vivalex.formats.atomic import replacing
 
 
-def main(model: str, cases: Path, assets: Path, vectors: Path, output: Path) -> None:
+def main(model: str, cases: Path, assets: Path, vectors: Path, uses: Path, output: Path) -> None:
     train, dev = cases / "train", cases / "dev.spacy"
     steps: dict[str, Callable[[Path], None]] = {
         "species": lambda out: evaluate_species.main(model, cases, out),
         "linker": lambda out: evaluate_linker.main(model, train, dev, out),
         "categories": lambda out: evaluate_categories.main(model, train, dev, out, vectors),
         "sdu": lambda out: evaluate_sdu.main(model, assets / "sdu22-ad.zip", out),
+        "senses": lambda out: evaluate_senses.main(model, uses, out),
         "acronyms": lambda out: evaluate_acronyms.main(
             model, assets / "ab3p.zip", assets / "barr2-train.zip", out
         ),
