@@ -51,6 +51,14 @@ def pairs(text, lang="es", inventory=None):
         ("en", "She had a {long} ({short}).", "6MWT", "six-minute walk test"),
         ("es", "En la {long} ({short}).", "L4", "cuarta lumbar"),
         ("es", "Un {short} craneal ({long}).", "TAC", "tomografía axial computarizada"),
+        ("es", "Con {long} ({short}).", "NAV", "neumonía nosocomial asociada a ventilación"),
+        ("es", "Una {short} ({long}).", "NAV", "neumonía nosocomial asociada a ventilación"),
+        ("es", "Sufre {long} ({short}).", "IVU", "infección intrahospitalaria de vías urinarias"),
+        ("es", "Se realiza {long} ({short}).", "RM", "resonancia magnética"),
+        ("es", "Se inicia {long} ({short}).", "IVA", "implante valvular aórtico"),
+        ("en", "We measured {long} ({short}).", "CLr", "renal clearance"),
+        ("en", "We measured {long} ({short}).", "K(i)", "inhibition constant"),
+        ("en", "We measured the {long} ({short}).", "Ito", "transient outward current"),
         ("fr", "L'{long} ({short}) a publié.", "ARS", "Agence régionale de santé"),
         ("fr", "Un {long} ({short}).", "SAU", "service d’accueil des urgences"),
     ],
@@ -80,6 +88,7 @@ def test_finds_the_pair_at_its_offsets(lang, template, short, long):
         "Ventrículo dilatado (DTD 60 mm).",
         "AP: asma persistente.",
         "Una TAC (TAC).",
+        "Fue mayor en los pintores (P=0,002) y en los niños (N = 12).",
         "",
     ],
 )
@@ -102,6 +111,15 @@ def test_the_inventory_vouches_for_letters_that_do_not_fit():
     inventory = Inventory([Entry("WHO", "organización mundial de la salud")])
     assert pairs(text) == []
     assert pairs(text, inventory=inventory) == [("WHO", "Organización Mundial de la Salud")]
+
+
+def test_the_inventory_says_which_of_two_words_with_one_initial_is_the_first():
+    text = "Tuvo un infarto inferior de miocardio (IM)."
+    inventory = Inventory([Entry("IM", "infarto de miocardio")])
+    assert pairs(text, inventory=inventory) == [("IM", "infarto inferior de miocardio")]
+    translated = Inventory([Entry("ESS", "escala de sueño", original="Epworth Sleep Scale")])
+    text = "En la escala Epworth Sleep Scale (ESS)."
+    assert pairs(text, inventory=translated) == [("ESS", "Epworth Sleep Scale")]
 
 
 def test_a_closer_fit_scores_higher():

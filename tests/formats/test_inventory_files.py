@@ -17,7 +17,7 @@ ENTRIES = [
             "a.csv",
             "\ufeffMis siglas\r\n\r\nExpansion;ACRONYM;notes\r\n zumo  químico ;ZQ;x\r\n;;\r\n",
         ),
-        ("a.tsv", "acronym\texpansion\tcount\tformat_version\nZQ\tzumo químico\t1.0\t1\n"),
+        ("a.tsv", "acronym\texpansion\tcount\tformat_version\nZQ\tzumo químico\t1.0\t1.0\n"),
         ("a.tsv", "acronym\texpansion\tcount\nZQ\tzumo qui\u0301mico\t1.0E+00\n"),
         ("a.JSON", '\ufeff{"ZQ": ["zumo químico"]}'),
         ("a.json", '{"ZQ": "zumo químico"}'),

@@ -77,12 +77,36 @@ def test_jsonl_comes_back_equal(record, tmp_path):
         ({"format_version": 2}, "line 1.*Upgrade"),
         ({"mentions": None}, "line 1: not an annotated record"),
         ({"text": "short"}, "offsets"),
+        ({"format_version": "one"}, "line 1: format_version is 'one'. Write 1"),
+        ({"format_version": True}, "line 1: format_version is"),
+        ({"acronyms": ["EPOC"]}, 'line 1: .*a span cannot be "EPOC"'),
+        ({"mentions": [{"start": 1, "end": 2}]}, "line 1: .*'label' is missing"),
+        ({"mentions": [mention("perro", 9615)]}, "line 1: .*kb_id cannot be 9615"),
+        ({"mentions": [mention("perro", "", taxa=[{"id": None}])]}, "id cannot be null"),
+        ({"categories": {"isPet": "yes"}}, "line 1: .*score cannot be"),
+        ({"category_taxa": {"isPet": "9615"}}, "line 1: .*category_taxa cannot be"),
     ],
 )
 def test_other_records_are_refused(record, tmp_path, change, message):
     (tmp_path / "a").write_text(json.dumps(record | change))
     with pytest.raises(VivalexError, match=message):
         list(jsonl.read_records(tmp_path / "a"))
+
+
+@pytest.mark.parametrize("version", ["1", 1.0, "1.0"])
+def test_a_version_that_another_program_rewrote_is_read(record, tmp_path, version):
+    (tmp_path / "a").write_text(json.dumps(record | {"format_version": version}))
+    assert list(jsonl.read_records(tmp_path / "a")) == [record]
+
+
+@pytest.mark.parametrize("texts", ["text-files", "."])
+def test_livingners_lists_of_files_are_no_notes(record, tmp_path, texts):
+    for folder in (texts, "tables"):
+        (tmp_path / folder).mkdir(exist_ok=True)
+    livingner.write_records([record], tmp_path / "tables")
+    (tmp_path / texts / "caso.txt").write_bytes(TEXT.encode())
+    (tmp_path / "tables" / "train_files_task3.txt").write_text("caso.txt")
+    assert [found["id"] for found in livingner.read_records(tmp_path)] == ["caso"]
 
 
 def test_livingner_follows_the_task_conventions(record, tmp_path):

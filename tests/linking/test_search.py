@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from vivalex.acronyms.inventory import Inventory
 from vivalex.errors import VivalexError
 from vivalex.linking import lexicon
 from vivalex.linking.context import Mention
@@ -106,6 +107,34 @@ def test_expansions(untrained, marked, acronym, source, taxid):
     doc = marked(untrained, f"Creció {{{acronym}}}.")
     doc.ents[0]._.expansion, doc.ents[0]._.expansion_source = "Mycobacterium marinum", source
     assert untrained(doc).ents[0].kb_id_ == taxid
+
+
+def expanded(nlp, marked, acronym, expansion):
+    doc = marked(nlp, f"Dio {{{acronym}}}.")
+    doc.ents[0]._.expansion, doc.ents[0]._.expansion_source = expansion, "inventory"
+    return nlp(doc).ents[0].kb_id_
+
+
+@pytest.mark.parametrize("acronym", ["HIV", "HPV", "MRSA", "EBV", "HSV", "RSV", "HBV", "VZV"])
+def test_english_and_spanish_expansions_give_one_link(untrained, marked, acronym):
+    sense = Inventory.shipped("es").senses(acronym)[0]
+    english = expanded(untrained, marked, acronym, sense.original)
+    assert sense.original and english
+    assert english == expanded(untrained, marked, acronym, sense.expansion)
+
+
+@pytest.mark.parametrize(
+    ("expansion", "taxid"),
+    [
+        ("etoposide and platinum", ""),
+        ("glomerular filtration rate", ""),
+        ("cloroquina", ""),
+        ("penicillin-resistant Kingella kingae", "504"),
+        ("anticuerpos contra el virus de la hepatitis B", "10407"),
+    ],
+)
+def test_an_inventorys_sense_must_name_the_organism(untrained, marked, expansion, taxid):
+    assert expanded(untrained, marked, "QX", expansion) == taxid
 
 
 def test_a_lexicon_name_that_the_taxonomy_lacks_is_an_error(monkeypatch):

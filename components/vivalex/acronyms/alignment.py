@@ -7,6 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..text import squash
+from .spelling import symbols
 
 # What each departure from "one initial per word" costs.
 _NEXT_LETTER = 0.3
@@ -25,6 +26,7 @@ _TURNED = 0.5
 _REORDERED = 1.0
 
 _TWO_PARTS = re.compile(r"([A-Za-z]+?)(\d+|[- ]\w+)")
+_SUBSCRIPTED = re.compile(r"([a-z]?[A-Z]+|[a-z](?=\())(?:([a-z]{1,4})|\(([A-Za-z]{1,4})\))")
 
 
 class Word(NamedTuple):
@@ -106,6 +108,18 @@ def fit_turned(form: str, words: Sequence[Word], limit: float) -> Fit:
         return NO_FIT
     fit = fit_in_order(squash(parts[2] + parts[1]), words, limit - _TURNED)
     return Fit(fit.cost + _TURNED, fit.first)
+
+
+def fit_subscripted(form: str, words: Sequence[Word], limit: float) -> Fit:
+    """The last word's symbol with a subscript: `renal clearance (CLr)`, `rate constant (k(r))`."""
+    parts = _SUBSCRIPTED.fullmatch(form)
+    if not parts:
+        return NO_FIT
+    symbol, subscript, head = squash(parts[1]), squash(parts[2] or parts[3]), words[-1]
+    if symbols().get(head.text) == symbol:
+        words = [*words[:-1], head._replace(text=symbol)]
+    fit = fit_in_order(subscript + symbol, words, limit - _TURNED)
+    return Fit(fit.cost + _TURNED, fit.first) if fit.first < len(words) - 1 else NO_FIT
 
 
 def fit_in_any_order(letters: str, words: Sequence[Word]) -> Fit:

@@ -11,7 +11,6 @@ from .spelling import word_list
 _REACH = 24
 _WORD_BEFORE = re.compile(r"(?<![^\W_])([^\W_]+)[ \xa0:]*$")
 _WORD_AFTER = re.compile(r"[ \xa0]+([^\W_]+)")
-_LINE_START = re.compile(r"(?:\A|[\n\r])[\W\d_]*$")
 _SENTENCE_START = re.compile(r"(?:\A|[\n\r]|[.:;]\s)[\W\d_]*$")
 _HEADING_END = re.compile(r"[ \t]*:|[^\w\n\r]{0,8}(?:[\n\r]|\Z)")
 _MARKER_END = re.compile(r"[.)\]]|\s?[-–]\s")

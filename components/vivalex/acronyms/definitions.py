@@ -8,7 +8,15 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from ..text import WORD_CHAR, fold, squash
-from .alignment import NO_FIT, Fit, Word, fit_in_any_order, fit_in_order, fit_turned
+from .alignment import (
+    NO_FIT,
+    Fit,
+    Word,
+    fit_in_any_order,
+    fit_in_order,
+    fit_subscripted,
+    fit_turned,
+)
 from .inventory import Inventory
 from .phrases import MAX_CHARS, last_phrase, split_words
 from .spelling import number_words, singular, word_list
@@ -29,6 +37,7 @@ _CLAUSE = re.compile(r"(?:[^,;:=]|[,:](?=\S))+")
 _SHORT_BEFORE = re.compile(rf"(?<!{WORD_CHAR})(?:{WORD_CHAR}[-.]?){{2,{_MAX_SHORT}}}+(?=\s*$)")
 _WORD_BEFORE = re.compile(r"(?<=[A-Z\d]) [a-zß-ÿ]+ $")
 _MEASURED = re.compile(r"([A-Z]{2,}[A-Za-z\d]*) [<>]?\d[\d.,]*(?: ?%| ?[a-zµμU]\S*)")
+_STATISTIC = re.compile(r"[PpRrNn]2? ?= ?[-.\d]")
 _LISTED = re.compile(r"[\w-]*[A-Z]\w*[A-Z]|[<>]?\d+(?:[.,]\d+)? ?(?:%|[mc]m|ms)")
 _PLAIN_WORDS = re.compile(r"[^\W\d_](?:[a-zß-ÿ]{3,} \S+|[a-zß-ÿ]{6,}|[a-zß-ÿ]* [a-zß-ÿ]{3,})")
 _LOCANTS = re.compile(r"(?<!\S)(?:\S*[\d)\]]\S*-|\S*[(\[]|(?:[A-Za-zα-ω]|alpha|beta|gamma)-)$")
@@ -111,8 +120,9 @@ class _Reader:
 
     def _long_then_short(self, before: _Range, clauses: list[_Range]) -> Definition | None:
         start, end = self._without_introduction(*clauses[0])
-        if self.text[before[1] - 1 : before[1]].isalnum() and self._capitals((start, end)) < 2:
-            return None  # `drug(s)`, `K(m)`
+        is_glued = self.text[before[1] - 1 : before[1]].isalnum()
+        if (is_glued or _STATISTIC.match(self.text, start)) and self._capitals((start, end)) < 2:
+            return None  # `drug(s)`, `K(m)`, `painters (P=0.02)`
         # `(LDH 480 U/l)` and `(ANA, ANCA)` mostly give examples of what came before.
         if measured := _MEASURED.fullmatch(self.text, start, end):
             return self._pair(measured.span(1), before, _CLOSE_FIT)
@@ -175,9 +185,10 @@ class _Reader:
         fit = self._fit(form, words, limit)
         if fit.cost == inf:
             return None
-        if whole and not all(word.is_function for word in words[: fit.first]):
+        first = self._with_head_noun(form, words, fit.first)
+        if whole and not all(word.is_function for word in words[:first]):
             return None
-        begin = _start_of_name(phrase, words[fit.first].start, start)
+        begin = _start_of_name(phrase, words[first].start, start)
         long = " ".join(phrase[begin:].split())
         if len(long) <= len(form) + 1 or re.search(rf"(?<!\w){re.escape(form)}(?!\w)", long):
             return None
@@ -194,7 +205,7 @@ class _Reader:
             words = [word._replace(text=_as_digit(word.text, letters)) for word in words]
         fit = fit_in_order(letters, words, limit)
         if fit.cost > _CLOSE_FIT:
-            fit = min(fit, fit_turned(form, words, limit))
+            fit = min(fit, fit_turned(form, words, limit), fit_subscripted(form, words, limit))
         known = self._known_sense(form, words)
         if known and (fit.cost > _CLOSE_FIT or known.first < fit.first and known.cost < 0.05):
             return known
@@ -203,6 +214,24 @@ class _Reader:
             if reordered.cost < fit.cost and reordered.cost <= limit + _REORDERED_SLACK:
                 return reordered
         return fit
+
+    def _with_head_noun(self, form: str, words: list[Word], first: int) -> int:
+        """Of words in a row with one initial, the last gives the letter and an earlier may be the
+        noun: `neumonía nosocomial` is whole, but `realiza resonancia` starts with a verb."""
+        if first in (0, len(words) - 1) or words[first - 1].text[0] != words[first].text[0]:
+            return first
+        senses = self.inventory.senses(form)
+        heads = {fold(name).partition(" ")[0] for s in senses for name in (s.expansion, s.original)}
+        if words[first].text in heads:
+            return first
+        is_adjective = self.lang != "en" and _ends_like("adjective", words[first].text)
+        for index in reversed(range(first)):
+            word = words[index]
+            if word.is_function or word.text[0] != words[first].text[0]:
+                break
+            if word.text in heads or is_adjective and _ends_like("noun", word.text):
+                return index
+        return first
 
     def _known_sense(self, form: str, words: list[Word]) -> Fit | None:
         best, tail = None, ""
@@ -218,6 +247,10 @@ class _Reader:
 
     def _is_known(self, form: str, long: str) -> bool:
         return any(squash(sense.expansion) == long for sense in self.inventory.senses(form))
+
+
+def _ends_like(kind: str, word: str) -> bool:
+    return word[3:].endswith(tuple(word_list(f"{kind}_endings")))
 
 
 def _as_digit(word: str, letters: str) -> str:

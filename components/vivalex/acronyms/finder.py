@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from ..caching import remember
 from ..text import WORD_CHAR, fold
 from .compounds import compound_end, compound_start, dotted_form
 from .context import Candidate, follows_quantity, is_heading, is_numeral, runs_of_capitals
@@ -13,8 +14,7 @@ from .inventory import Inventory
 from .shapes import Shape, shape_of
 from .spelling import singular, undotted, word_list
 
-_CACHE_SIZE = 50_000
-_MAX_CACHED = 40
+_LONGEST_WORD = 40
 # From the capital on: a pattern that starts with a set of characters is searched fastest.
 _FROM_CAPITAL = re.compile(rf"[A-ZÀ-ÖØ-ÞŒΑ-Ω]{WORD_CHAR}*+")
 _WORD_START = re.compile(rf"(?<!{WORD_CHAR}){WORD_CHAR}++$")
@@ -89,11 +89,7 @@ class Finder:
             is_known = not self._known.isdisjoint((plain, singular(plain)))
             is_ordinary = fold(plain) in self._ordinary
             shape = shape_of(plain, is_known=is_known, is_ordinary=is_ordinary)
-        if len(word) <= _MAX_CACHED:
-            if len(self._shapes) >= _CACHE_SIZE:
-                self._shapes.clear()
-            self._shapes[word] = shape
-        return shape
+        return remember(self._shapes, word, shape)
 
     def _candidate(
         self, text: str, word: str, start: int, shape: Shape, own: Forms, floor: int
@@ -159,7 +155,7 @@ def _words(text: str, lower_case_too: bool) -> Iterator[tuple[int, str]]:
     for match in _FROM_CAPITAL.finditer(text):
         start = match.start()
         if start and text[start - 1] not in " \n(":
-            before = _WORD_START.search(text, max(0, start - _MAX_CACHED), start)
+            before = _WORD_START.search(text, max(0, start - _LONGEST_WORD), start)
             start = before.start() if before else start
         yield start, text[start : match.end()]
 

@@ -7,12 +7,12 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..caching import remember
 from ..formats.inventory import Entry, read_inventory
 from .spelling import DATA, caseless, sense_key, singular, undotted
 
 USER_SHARE = 0.9  # of the prior, where a user's table and ours both know an acronym
 _SMOOTHING = 0.5
-_CACHE_SIZE = 20_000
 _CLINGING = re.compile(r"^(?:[LlDd]'|\W{1,3})|\W{1,3}$")
 _NUMBERED = re.compile(r"([A-Z]{2,})-(\d\d?|I{1,3})")
 
@@ -101,9 +101,7 @@ class Inventory:
         """The likeliest first. Dots, a plural ending and letter case need not match."""
         found = self._cache.get(acronym)
         if found is None:
-            if len(self._cache) >= _CACHE_SIZE:
-                self._cache.clear()
-            found = self._cache[acronym] = self._look_up_parts(undotted(acronym))
+            found = remember(self._cache, acronym, self._look_up_parts(undotted(acronym)))
         return found
 
     def _look_up_parts(self, form: str) -> tuple[Sense, ...]:

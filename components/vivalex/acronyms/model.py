@@ -71,7 +71,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
 def forward(
     model: Model, questions: list[Question], is_train: bool, noise: Any = None
 ) -> tuple[Floats2d, Callable]:
-    """A Ragged `noise` is added to the input embeddings, and backpropagation gives their gradient."""
+    """A Ragged `noise` is added to the input embeddings, whose gradient backpropagation gives."""
     encoder, head, *spelling = model.layers
     tokenizer, show = get_tokenizer(encoder), INPUTS[model.attrs["input"]]
     batch = []

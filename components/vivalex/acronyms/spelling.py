@@ -20,18 +20,27 @@ _ENDING = re.compile(r"(?<=\w{3})(?:es|s|e)$")
 _DOUBLED = re.compile(r"(?<=r)r|(?<=s)s|(?<=anti)i")
 
 
-@cache
-def word_list(name: str) -> frozenset[str]:
-    """The words of `data/NAME.txt`, folded; none if a language has no such list."""
+def _lines(name: str) -> list[list[str]]:
+    """The folded words on each line of `data/NAME.txt`; none if a language has no such list."""
     path = DATA / f"{name}.txt"
     lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
-    return frozenset(fold(" ".join(line for line in lines if not line.startswith("#"))).split())
+    return [fold(line).split() for line in lines if not line.startswith("#")]
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(word for line in _lines(name) for word in line)
 
 
 @cache
 def number_words() -> dict[str, str]:
-    lines = (DATA / "numbers.txt").read_text(encoding="utf-8").splitlines()
-    return {word: str(n) for n, line in enumerate(lines[1:], 1) for word in line.split()}
+    return {word: str(number) for number, line in enumerate(_lines("numbers"), 1) for word in line}
+
+
+@cache
+def symbols() -> dict[str, str]:
+    """The letters that stand for quantities: `k` for a constant."""
+    return {name: symbol for symbol, *names in _lines("symbols") for name in names}
 
 
 def undotted(acronym: str) -> str:

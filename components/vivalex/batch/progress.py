@@ -3,8 +3,9 @@
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import Any
 
 from tqdm import tqdm
 
@@ -14,9 +15,12 @@ _DELAY_SECONDS = 2
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
-def progress_bar(unit: str, *, total: int | None = None, quiet: bool = False) -> tqdm:
+def progress_bar(
+    unit: str, items: Iterable[Any] | None = None, *, total: int | None = None, quiet: bool = False
+) -> tqdm:
     """Appears once the work has taken a moment, and is redrawn seldom where it goes to a log."""
     return tqdm(
+        items,
         total=total,
         unit=f" {unit}",
         disable=quiet,

@@ -11,10 +11,11 @@ from spacy.training import Example
 
 from ..errors import VivalexError
 from ..extensions import CATEGORIES
+from ..formats.record import DECISION_POINT
 from ..serialize import SavedState
 from .model import ContextModel, Scores, labelled_rows, mentions_of
 from .paper import PaperModel
-from .scorer import DECISION_POINT, score_categories
+from .scorer import score_categories
 from .vectors import load_vectors
 from .written import written_rows
 

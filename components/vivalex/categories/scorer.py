@@ -9,16 +9,16 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..extensions import CATEGORIES
+from ..formats.codes import code_set, write_code
+from ..formats.record import DECISION_POINT
 from .model import mentions_of
-
-DECISION_POINT = 0.5
 
 
 def evidence_codes(doc: Doc, category: str) -> list[str]:
     """The distinct codes of a category's evidence as LivingNER writes them, such as `1280|H`.
     Joined by `+`, they are the category's ID cell."""
     codes = (
-        span.kb_id_ + "|H" * span._.taxon_is_broader
+        write_code(span.kb_id_, span._.taxon_is_broader)
         for span in mentions_of(doc)
         if span.kb_id_ and category in span._.categories
     )
@@ -31,7 +31,7 @@ def tally(predicted: Doc, gold: Doc) -> np.ndarray:
     for category in CATEGORIES:
         docs = predicted, gold
         said, wanted = (doc.cats.get(category, 0.0) >= DECISION_POINT for doc in docs)
-        got, want = ({frozenset(c.split("|")) for c in evidence_codes(d, category)} for d in docs)
+        got, want = (set(map(code_set, evidence_codes(doc, category))) for doc in docs)
         rows.append([said, wanted, said and wanted, said and wanted and got == want])
     return np.array(rows, int)
 

@@ -6,24 +6,16 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from ..errors import VivalexError
-
-SOME_SKIPPED = 3
+from . import options
 
 Format = StrEnum("Format", "jsonl text csv parquet brat docbin livingner")
-InputFormat = StrEnum("InputFormat", "txt jsonl csv tsv parquet")
 
 
 def annotate(
-    inputs: Annotated[
-        list[Path] | None,
-        Argument(
-            help="Folders, or .txt, JSONL, CSV, TSV, XLSX and Parquet files. - is standard input.",
-            show_default=False,
-        ),
-    ] = None,
+    inputs: Annotated[list[Path] | None, options.NOTES] = None,
     output: Annotated[
         Path | None,
         Option("--output", "-o", help="File or folder to write. Default: standard output."),
@@ -37,26 +29,17 @@ def annotate(
             help="Default: by the suffix of -o (.csv, .parquet, .spacy), or else jsonl.",
         ),
     ] = None,
-    lang: Annotated[str | None, Option(help="es, en or fr. Species are found in es only.")] = None,
-    model: Annotated[
-        str | None, Option(help="Name or path of a spaCy pipeline. Default: the bundled one.")
-    ] = None,
-    inventory: Annotated[
-        Path | None, Option(help="Your own table of acronym and expansion.")
-    ] = None,
-    aliases: Annotated[Path | None, Option(help="Your own table of name and taxid.")] = None,
-    text_column: Annotated[str, Option(help="Column or JSON field with the text.")] = "text",
-    id_column: Annotated[
-        str | None, Option(help="Column with the id. Default: id, or else file and line.")
-    ] = None,
-    encoding: Annotated[str, Option(help="Of the notes, such as cp1252 or utf-16.")] = "utf-8",
-    input_format: Annotated[
-        InputFormat | None,
-        Option(case_sensitive=False, help="For standard input and files with another suffix."),
-    ] = None,
+    lang: options.Lang = None,
+    model: options.Model = None,
+    inventory: options.Inventory = None,
+    aliases: options.Aliases = None,
+    text_column: options.TextColumn = "text",
+    id_column: options.IdColumn = None,
+    encoding: options.Encoding = "utf-8",
+    input_format: options.InputFormat = None,
     jobs: Annotated[int, Option("--jobs", "-j", min=1, help="Number of processes.")] = 1,
     resume: Annotated[bool, Option("--resume", help="Continue a run that was stopped.")] = False,
-    quiet: Annotated[bool, Option("--quiet", "-q", help="Report only problems.")] = False,
+    quiet: options.Quiet = False,
 ) -> None:
     """Expand acronyms, link species and set categories in notes."""
     if not inputs and sys.stdin.isatty():
@@ -98,4 +81,4 @@ def annotate(
     if progress.skipped or (target and not quiet):
         progress.say(progress.summary())
     if progress.skipped:
-        raise Exit(SOME_SKIPPED)
+        raise Exit(options.SOME_SKIPPED)

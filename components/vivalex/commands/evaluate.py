@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ..errors import VivalexError
 from ..formats.record import Record, one_line
+from . import options
 
 Annotations = Annotated[
     Path,
@@ -24,14 +25,10 @@ Texts = Annotated[
 def evaluate(
     annotations: Annotations,
     texts: Texts = None,
-    model: Annotated[
-        str | None, Option(help="Name or path of a spaCy pipeline. Default: the bundled one.")
-    ] = None,
-    lang: Annotated[str | None, Option(help="es, en or fr.")] = None,
-    inventory: Annotated[
-        Path | None, Option(help="Your own table of acronym and expansion.")
-    ] = None,
-    aliases: Annotated[Path | None, Option(help="Your own table of name and taxid.")] = None,
+    model: options.Model = None,
+    lang: options.Lang = None,
+    inventory: options.Inventory = None,
+    aliases: options.Aliases = None,
     predictions: Annotated[
         Path | None, Option(help="Score this JSONL from `vivalex annotate`, and run no pipeline.")
     ] = None,
@@ -45,7 +42,7 @@ def evaluate(
     count_empty: Annotated[
         bool, Option("--count-empty", help="Also score the documents with no annotated span.")
     ] = False,
-    quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress.")] = False,
+    quiet: options.Quiet = False,
 ) -> None:
     """Score a pipeline on your own annotations, and list its errors."""
     if predictions and any((model, lang, inventory, aliases)):
@@ -58,21 +55,17 @@ def evaluate(
     from ..batch.progress import progress_bar
     from ..evaluation import count_matches, list_mistakes, predict_records
     from ..evaluation.output import mistake_lines, score_lines, write_mistakes, write_scores
-    from ..formats.checked import read_checked
+    from ..formats.jsonl import read_records
 
     gold = read_gold(annotations, texts)
     if predictions:
         ids = {record["id"] for record in gold}
-        found = (record for record in read_checked(predictions) if record["id"] in ids)
+        found = (record for record in read_records(predictions) if record["id"] in ids)
     else:
         nlp = load(lang=lang, model=model, inventory=inventory, aliases=aliases)
         nlp.max_length = max(nlp.max_length, *(len(record["text"]) for record in gold))
         found = (record for record in predict_records(nlp, gold))
-    predicted = []
-    with progress_bar("notes", total=len(gold), quiet=quiet) as bar:
-        for record in found:
-            predicted.append(record)
-            bar.update()
+    predicted = list(progress_bar("notes", found, total=len(gold), quiet=quiet))
 
     counts = count_matches(gold, predicted, count_empty=count_empty)
     mistakes = list(list_mistakes(gold, predicted))

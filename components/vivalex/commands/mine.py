@@ -6,35 +6,26 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from ..errors import VivalexError
-from .annotate import SOME_SKIPPED, InputFormat
+from . import options
 
 Lang = StrEnum("Lang", "es en fr")
 
 
 def mine(
-    inputs: Annotated[
-        list[Path],
-        Argument(
-            help="Folders, or .txt, JSONL, CSV, TSV, XLSX and Parquet files. - is standard input.",
-            show_default=False,
-        ),
-    ],
+    inputs: Annotated[list[Path], options.NOTES],
     output: Annotated[
         Path, Option("--output", "-o", help="The inventory to write: .tsv, .csv or .json.")
     ],
     lang: Annotated[Lang, Option(case_sensitive=False, help="Of the notes.")] = Lang["es"],
     min_count: Annotated[int, Option(min=1, help="Leave out senses defined fewer times.")] = 1,
-    text_column: Annotated[str, Option(help="Column or JSON field with the text.")] = "text",
-    id_column: Annotated[str | None, Option(help="Column with the id.")] = None,
-    encoding: Annotated[str, Option(help="Of the notes, such as cp1252 or utf-16.")] = "utf-8",
-    input_format: Annotated[
-        InputFormat | None,
-        Option(case_sensitive=False, help="For standard input and files with another suffix."),
-    ] = None,
-    quiet: Annotated[bool, Option("--quiet", "-q", help="Report only problems.")] = False,
+    text_column: options.TextColumn = "text",
+    id_column: options.IdColumn = None,
+    encoding: options.Encoding = "utf-8",
+    input_format: options.InputFormat = None,
+    quiet: options.Quiet = False,
 ) -> None:
     """Build an acronym inventory from the definitions in your notes."""
     from ..acronyms.mining import mine_inventory
@@ -66,4 +57,4 @@ def mine(
             f"from {progress.annotated:,} notes, {progress.skipped:,} skipped"
         )
     if progress.skipped:
-        raise Exit(SOME_SKIPPED)
+        raise Exit(options.SOME_SKIPPED)

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import VivalexError
+from . import options
 
 
 def report(
@@ -28,7 +29,7 @@ def report(
     taxonomy: Annotated[
         Path | None, Option(help="A folder that `vivalex kb` wrote, for lineage.")
     ] = None,
-    quiet: Annotated[bool, Option("--quiet", "-q", help="Report only problems.")] = False,
+    quiet: options.Quiet = False,
 ) -> None:
     """Write one offline HTML page about annotated notes."""
     from ..formats.decoding import STDIN
@@ -44,7 +45,7 @@ def report(
             raise VivalexError(f"{output}: the page would replace an input. Give -o another name.")
 
     from ..batch.progress import progress_bar
-    from ..formats.checked import read_checked
+    from ..formats.jsonl import read_records
     from ..formats.record import Record
     from ..report import write_report
 
@@ -52,7 +53,7 @@ def report(
         with progress_bar("notes", quiet=quiet) as bar:
             bar.bar_format = "{n_fmt}{unit}, {rate_noinv_fmt}"  # The total is unknown.
             for path in annotations:
-                for record in read_checked(path):
+                for record in read_records(path):
                     yield record
                     bar.update()
 

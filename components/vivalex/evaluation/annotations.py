@@ -7,12 +7,12 @@ from zlib import error as ZlibError
 from ..errors import VivalexError
 from ..extensions import CATEGORIES
 from ..formats import brat, docbin, jsonl, livingner
-from ..formats.checked import read_checked
+from ..formats.codes import NO_CODE, code_set
 from ..formats.notes import files_below
 from ..formats.record import Record, positive_categories
 from ..formats.table import read_table
 from ..tokenizer import blank
-from .answers import CATEGORY_CODES, CODE, LIVING_LABELS, Labelled, code, code_set
+from .answers import CATEGORY_CODES, CODE, LIVING_LABELS, Labelled, code
 
 
 def read_annotations(path: str | Path, texts: str | Path | None = None) -> list[Record]:
@@ -27,14 +27,14 @@ def read_annotations(path: str | Path, texts: str | Path | None = None) -> list[
     elif path.suffix.lower() == ".spacy":
         records = _docbin(path)
     elif path.suffix.lower() == ".jsonl":
-        records = list(read_checked(path))
+        records = list(jsonl.read_records(path))
     elif path.is_dir() and not any(file.suffix.lower() == ".tsv" for file in files):
         raise VivalexError(
             f"{path} has no brat .ann file and no LivingNER table such as subtask2.tsv. "
             "Give the folder with the annotations, or one .spacy or .jsonl file."
         )
     else:
-        records = list(livingner.read_records(path, texts or _official_texts(path)))
+        records = list(livingner.read_records(path, texts))
         named = {name: r for r in records for name in (r["id"], f"{r['id']}.txt")}
         _keep_partial_codes(named, _tables(files, "subtask2") if path.is_dir() else files)
         _add_evidence(records, named, _tables(files, "subtask3"))
@@ -74,12 +74,6 @@ def _docbin(path: Path) -> list[Record]:
         raise VivalexError(f"{path} is not a DocBin. Make one with `vivalex convert`.") from None
 
 
-def _official_texts(path: Path) -> Path | None:
-    """In LivingNER's own layout, a .txt file outside `text-files` is no note."""
-    folder = (path if path.is_dir() else path.resolve().parent.parent) / "text-files"
-    return folder if folder.is_dir() else None
-
-
 def _tables(files: list[Path], task: str) -> list[Path]:
     return [file for file in files if task in file.name.lower() and file.suffix.lower() == ".tsv"]
 
@@ -89,7 +83,7 @@ def _keep_partial_codes(named: dict[str, Record], tables: list[Path]) -> None:
         columns = ["off0", "off1", "NCBITax", "code"]
         for _, row in read_table(table, ["filename"], columns, quoted=False):
             written = row["NCBITax"] or row["code"]
-            if code_set(written) > {livingner.NO_CODE} and row["filename"] in named:
+            if code_set(written) > {NO_CODE} and row["filename"] in named:
                 for mention in named[row["filename"]]["mentions"]:
                     if (str(mention["start"]), str(mention["end"])) == (row["off0"], row["off1"]):
                         mention[CODE] = written
@@ -97,7 +91,7 @@ def _keep_partial_codes(named: dict[str, Record], tables: list[Path]) -> None:
 
 def _add_evidence(records: list[Record], named: dict[str, Record], tables: list[Path]) -> None:
     """The evidence is what an enriched table marks, or else the mentions with a listed code."""
-    ids = {category: f"{category.removeprefix('is')}IDs" for category in CATEGORIES}
+    ids = livingner.ID_COLUMNS
     marked: dict[tuple[str, str, str], list[str]] = {}
     for table in tables:
         columns = ["off0", "off1", *CATEGORIES, *ids.values()]

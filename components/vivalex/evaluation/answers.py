@@ -1,12 +1,12 @@
 """What a record says, in the form in which the LivingNER shared task compares it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import VivalexError
 from ..extensions import HUMAN, SPECIES
-from ..formats.livingner import NO_CODE
+from ..formats.codes import code_set, mention_code
+from ..formats.livingner import evidence_codes
 from ..formats.record import ACRONYM, Record, positive_categories
 from ..text import squash
 
@@ -23,14 +23,7 @@ class Place(NamedTuple):
 
 
 def code(mention: Record) -> str:
-    if CODE in mention or not mention["kb_id"]:
-        return mention.get(CODE, NO_CODE)
-    return mention["kb_id"] + "|H" * mention["taxon_is_broader"]
-
-
-def code_set(codes: str) -> frozenset[str]:
-    """`1280|H` and `H|1280` are one answer; `1280` is another."""
-    return frozenset(filter(None, map(str.strip, re.split(r"[|+]", codes))))
+    return mention[CODE] if CODE in mention else mention_code(mention)
 
 
 def mention_answers(record: Record) -> dict[Place, str]:
@@ -59,8 +52,7 @@ def category_codes(record: Record, category: str) -> list[str] | None:
         return None
     if category in record.get(CATEGORY_CODES, ()):
         return record[CATEGORY_CODES][category]
-    codes = [code(m) for m in record["mentions"] if category in m["categories"] and m["kb_id"]]
-    return list(dict.fromkeys(codes or record["category_taxa"].get(category, ()))) or [NO_CODE]
+    return evidence_codes(record, category)
 
 
 def paired(gold: Iterable[Record], predicted: Iterable[Record]) -> Iterator[tuple[Record, Record]]:

@@ -9,7 +9,7 @@ from spacy.util import filter_spans
 
 from ..errors import VivalexError
 from ..extensions import LIVING
-from ..formats.record import Record
+from ..formats.record import Record, positive_categories
 from ..text import squash
 from .answers import LIVING_LABELS
 
@@ -30,7 +30,8 @@ def gold_doc(nlp: Language, record: Record) -> Doc:
     doc.spans[LIVING] = [spans[key] for key in sorted(spans)]
     doc.set_ents(filter_spans(doc.spans[LIVING]))
     if record["categories"]:
-        doc.cats = {name: float(score >= 0.5) for name, score in record["categories"].items()}
+        positive = positive_categories(record)
+        doc.cats = {name: float(name in positive) for name in record["categories"]}
         doc._.category_taxa = record["category_taxa"]
     return doc
 

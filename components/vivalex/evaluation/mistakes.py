@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..extensions import CATEGORIES
+from ..formats.codes import code_set
 from ..formats.record import ACRONYM, Record
 from ..formats.snippet import snippet
 from .answers import (
@@ -12,7 +13,6 @@ from .answers import (
     Place,
     acronym_answers,
     category_codes,
-    code_set,
     comparable,
     mention_answers,
     paired,

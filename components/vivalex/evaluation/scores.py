@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..extensions import CATEGORIES, SPECIES
+from ..formats.codes import code_set
 from ..formats.record import Record
 from .answers import (
     Labelled,
     Place,
     acronym_answers,
     category_codes,
-    code_set,
     comparable,
     mention_answers,
     paired,

@@ -11,12 +11,12 @@ from urllib.parse import unquote
 
 from ..errors import VivalexError
 from ..extensions import CATEGORIES, HUMAN, SPECIES
+from .codes import BROADER, join_ids, split_code
 from .decoding import read_lines
 from .notes import files_below
 from .record import (
     ACRONYM,
     Record,
-    join_ids,
     linked_taxa,
     new_acronym,
     new_mention,
@@ -156,8 +156,8 @@ def _describe(span: Record, kind: str, parts: list[str], words: str) -> None:
     elif kind == "#":
         # Many projects keep the code in the annotator's note.
         if _CODES.fullmatch(words):
-            span["kb_id"] = join_ids([*span["kb_id"].split("|"), *re.findall(r"\d+", words)])
-            span[_BROADER] |= "H" in words
+            span["kb_id"] = join_ids([*span["kb_id"].split("|"), *split_code(words)])
+            span[_BROADER] |= BROADER in words
     elif parts[2:] and parts[2].casefold() in ("no", "false"):
         return
     elif parts[0] in (_BROADER, "isH"):

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import VivalexError, check_format
+from ..errors import VivalexError
 from .atomic import replacing
 from .table import WORKBOOKS, read_table
+from .version import read_version
 
 FORMAT_VERSION = 1
 
@@ -63,7 +64,7 @@ def _rows(path: Path) -> Iterator[Entry]:
     for line, row in read_table(path, ("acronym", "expansion"), optional):
         where = f"{path}, line {line}"
         if version := row.get("format_version"):
-            check_format(where, int(version) if version.isdecimal() else version, FORMAT_VERSION)
+            read_version(version, FORMAT_VERSION, where)
         entry = _entry(row["acronym"], row["expansion"], where)
         yield entry._replace(
             count=_count(row.get("count") or "1", where),

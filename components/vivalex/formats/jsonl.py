@@ -2,18 +2,20 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ..errors import VivalexError, check_format
+from ..errors import VivalexError
 from .decoding import read_lines, undecodable, wrong_encoding
 from .note import BadNote, Note, ReadOptions, note_from_fields
 from .record import FORMAT_VERSION, Record, new_acronym, new_mention, new_record
+from .version import read_version
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_TYPES = {"id": str, "text": str, "acronyms": list, "mentions": list, "categories": dict}
+_OPTIONAL_TEXT = str | None
 _ANNOTATIONS = ("format_version", "acronyms", "mentions", "categories", "category_taxa")
 
 
@@ -73,7 +75,7 @@ def write_records(records: Iterable[Record], file: BinaryIO) -> None:
 
 
 def read_records(path: str | Path) -> Iterator[Record]:
-    """Stream the records that `vivalex annotate` wrote."""
+    """Stream the records that `vivalex annotate` wrote, which someone may have edited since."""
     for number, line in enumerate(read_lines(Path(path), "utf-8"), 1):
         if not line.strip():
             continue
@@ -82,12 +84,13 @@ def read_records(path: str | Path) -> Iterator[Record]:
         if isinstance(fields, BadNote):
             raise VivalexError(fields.message)
         if "format_version" in fields:
-            check_format(f"{where}: the record", fields["format_version"], FORMAT_VERSION)
+            fields["format_version"] = read_version(fields["format_version"], FORMAT_VERSION, where)
         try:
             record = _complete(fields)
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, ValueError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else error
             raise VivalexError(
-                f"{where}: not an annotated record (missing or wrong: {error}). "
+                f"{where}: not an annotated record ({cause}). "
                 "Give a file that `vivalex annotate` wrote."
             ) from None
         yield record
@@ -130,18 +133,56 @@ def _parse(line: str, where: str, encoding: str) -> Record | BadNote:
 
 def _complete(fields: Record) -> Record:
     """Check a record, and give the optional fields their empty values."""
-    for name, kind in {"format_version": int, **_TYPES}.items():
-        if not isinstance(fields[name], kind):
-            raise TypeError(repr(name))
+    _expect(fields, format_version=int, id=str, text=str)
+    _expect(fields, acronyms=list, mentions=list, categories=dict)
     text = fields["text"]
-    for span in (*fields["acronyms"], *fields["mentions"]):
-        if not 0 <= span["start"] <= span["end"] <= len(text):
-            raise ValueError(f"offsets {span['start']}-{span['end']}")
-    return {
-        **new_record(fields["id"], text),
-        **fields,
-        "acronyms": [new_acronym(text, s["start"], s["end"]) | s for s in fields["acronyms"]],
-        "mentions": [
-            new_mention(text, s["start"], s["end"], s["label"]) | s for s in fields["mentions"]
-        ],
-    }
+    record = new_record(fields["id"], text) | fields
+    record["acronyms"] = [_acronym(text, span) for span in fields["acronyms"]]
+    record["mentions"] = [_mention(text, span) for span in fields["mentions"]]
+    _expect(record, category_taxa=dict)
+    _expect_each("a category's score", record["categories"].values(), int | float)
+    _expect_each("a list in category_taxa", record["category_taxa"].values(), list)
+    _expect_each("an id in category_taxa", chain(*record["category_taxa"].values()), str)
+    return record
+
+
+def _acronym(text: str, span: Record) -> Record:
+    acronym = new_acronym(text, *_offsets(text, span)) | span
+    _expect(acronym, text=str, expansion=_OPTIONAL_TEXT)
+    return acronym
+
+
+def _mention(text: str, span: Record) -> Record:
+    mention = new_mention(text, *_offsets(text, span), span["label"]) | span
+    _expect(mention, text=str, label=str, kb_id=str, taxon_is_broader=bool)
+    _expect(mention, taxa=list, categories=list)
+    _expect_each("a category", mention["categories"], str)
+    _expect_each("a taxon", mention["taxa"], dict)
+    for taxon in mention["taxa"]:
+        _expect(taxon, id=str | int)
+        _expect_each("a taxon's name or rank", map(taxon.get, ("name", "rank")), _OPTIONAL_TEXT)
+    return mention
+
+
+def _offsets(text: str, span: Record) -> tuple[int, int]:
+    _expect_each("a span", [span], dict)
+    _expect(span, start=int, end=int)
+    if not 0 <= span["start"] <= span["end"] <= len(text):
+        raise ValueError(f"the offsets {span['start']}-{span['end']} do not fit the text")
+    return span["start"], span["end"]
+
+
+def _expect(fields: Record, **kinds: Any) -> None:
+    for name, kind in kinds.items():
+        if not isinstance(fields[name], kind):
+            raise _wrong(name, fields[name])
+
+
+def _expect_each(name: str, values: Iterable[Any], kind: Any) -> None:
+    for value in values:
+        if not isinstance(value, kind):
+            raise _wrong(name, value)
+
+
+def _wrong(name: str, value: Any) -> ValueError:
+    return ValueError(f"{name} cannot be {json.dumps(value, ensure_ascii=False)[:40]}")

@@ -8,6 +8,7 @@ Record = dict[str, Any]
 
 FORMAT_VERSION = 1
 ACRONYM = "ACRONYM"
+DECISION_POINT = 0.5  # from this score, a note is in a category
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -79,18 +80,13 @@ def text_order(span: Record) -> tuple[int, int]:
 
 
 def positive_categories(record: Record) -> list[str]:
-    return [name for name, score in record["categories"].items() if score >= 0.5]
+    return [name for name, score in record["categories"].items() if score >= DECISION_POINT]
 
 
 def linked_taxa(mention: Record) -> list[Record]:
     """One taxon for each id in `kb_id`, with whatever else the linker said of it."""
     known = {str(taxon["id"]): taxon for taxon in mention["taxa"]}
     return [{**known.get(id, {}), "id": id} for id in mention["kb_id"].split("|") if id]
-
-
-def join_ids(codes: Iterable[str]) -> str:
-    """The `kb_id` for these codes, less any that is no taxon id."""
-    return "|".join(sorted({code for code in codes if code.isdecimal()}, key=int))
 
 
 def one_line(text: str) -> str:

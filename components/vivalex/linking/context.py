@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable
+from itertools import combinations
 from typing import NamedTuple
 
 from .kb import KnowledgeBase
 from .link import Link
-from .words import Words, content
+from .words import Words, content, split
 
 _ACRONYM = re.compile(r"(?=.*[A-Z].*[A-Z])\S{2,8}")
 SURE_ROUTES = ("alias", "seen", "lexicon", "plural", "variant", "scientific name")
 _SPECIES = (*SURE_ROUTES, "species", "misspelt species", "misspelt", "qualified", "part")
+_OUTRIGHT = (*SURE_ROUTES, "species", "subtype", "named virus", "list", "scattered")
 _RECENT_GENERA = 5
 # From this many training mentions, an abbreviation outweighs a genus that merely came before.
 _ESTABLISHED = 5
@@ -84,9 +86,10 @@ class Context:
         sure = own.route in SURE_ROUTES
         meant = None
         if mention.expansion and (mention.defined or not sure):
-            meant = self.lookup(mention.expansion).link
-            if not meant.ids or (sure and meant.route not in _SPECIES):
-                meant = None
+            long = self.lookup(mention.expansion)
+            fits = mention.defined or self._names_outright(long)
+            if fits and long.link.ids and (not sure or long.link.route in _SPECIES):
+                meant = long.link
         if meant is None and len(text) < 9 and not text[1:].islower() and _ACRONYM.fullmatch(text):
             spelt = "".join(reading.words)
             before = self._previous if mention.in_brackets and not sure else None
@@ -100,6 +103,21 @@ class Context:
         if sure and own.ids and (self.kb.covers(meant, own) or self.kb.covers(own, meant)):
             return None
         return meant.via("acronym")
+
+    def _names_outright(self, reading: Reading) -> bool:
+        """Few of an inventory's senses are organisms, so a near miss counts for nothing there:
+        `platinum` is no `plátano`."""
+        words, link = reading.words, reading.link
+        if link.route in _OUTRIGHT:
+            return True
+        if self.kb.is_vague(link):
+            return link.route == "vague qualified"
+        parts = (words[start:end] for start, end in combinations(range(len(words) + 1), 2))
+        names = {split(self.kb.taxon(taxid).name) for taxid in link.ids}
+        return any(
+            part in names or ((known := self.kb.exact(part)) and known.ids == link.ids)
+            for part in parts
+        )
 
     def _homonym(self, reading: Reading) -> Link | None:
         """`Proteus` after `Proteus anguinus` is the salamander."""

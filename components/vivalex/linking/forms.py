@@ -14,13 +14,15 @@ from .words import FILLERS, Words, stem
 
 
 def _unprefixed(word: str) -> list[str]:
-    return [word[len(prefix) :] for prefix in words_of("prefix") if word.startswith(prefix)]
+    prefixes = words_of("prefix") if word.startswith(words_of("prefix")) else ()
+    return [word[len(prefix) :] for prefix in prefixes if word.startswith(prefix)]
 
 
 def _roots(word: str) -> Iterator[str]:
     """The stems that a word may derive from: `antitoxoplasma`, `toxoplasmosis`."""
     bare = [word, *_unprefixed(word)]
-    cut = [w[: -len(s)] for w in bare for s in words_of("suffix") if w.endswith(s)]
+    suffixes = words_of("suffix")
+    cut = [w[: -len(s)] for w in bare if w.endswith(suffixes) for s in suffixes if w.endswith(s)]
     yield from (stem(root) for root in bare if len(root) > 2)
     yield from (stem(root) for root in sorted(cut, key=len, reverse=True) if len(root) > 4)
 
@@ -85,7 +87,7 @@ class WordForms:
     @cached_property
     def _by_root(self) -> dict[str, Link]:
         single = [(w[0], link) for w, link in reversed(self._commonest_first) if len(w) == 1]
-        genera = {stem(g.name.lower()): self.kb.link_to(g, "") for g in self.kb.known_genera()}
+        genera = {stem(g.name.lower()): self.kb.link_to(g, "") for g in self.kb.known_genera}
         derived = {root: link for word, link in single for root in _roots(word)}
         return derived | genera | {stem(word): link for word, link in single}
 

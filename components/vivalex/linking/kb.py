@@ -99,6 +99,7 @@ class KnowledgeBase:
             -int(taxon.id),
         )
 
+    @cached_property
     def known_genera(self) -> list[Taxon]:
         return [t for t in map(self.taxon, self._mentions) if t.rank == "genus"]
 

@@ -27,7 +27,7 @@ Index = dict[str, list[str]]
 
 def _by_stem(words: list[str], values: list[str]) -> Index:
     index: Index = {}
-    for key, value in zip(stems(word.lower() for word in words), values, strict=False):
+    for key, value in zip(stems(map(str.lower, words)), values, strict=False):
         index.setdefault(key, []).append(value)
     return index
 
@@ -128,7 +128,7 @@ class LatinNames:
 
     @cached_property
     def _known_genera(self) -> Index:
-        names = [genus.name for genus in self.kb.known_genera()]
+        names = [genus.name for genus in self.kb.known_genera]
         return _by_stem(names, names)
 
     @cached_property
@@ -145,7 +145,7 @@ class LatinNames:
     @cached_property
     def _written_genera(self) -> list[str]:
         """Known genera, with those that survive only in former names."""
-        return sorted({genus.name for genus in self.kb.known_genera()}.union(self._successors))
+        return sorted({genus.name for genus in self.kb.known_genera}.union(self._successors))
 
     @cached_property
     def _binomials(self) -> dict[str, dict[str, list[tuple[str, Link]]]]:
@@ -250,7 +250,7 @@ class LatinNames:
     def _genera_by_class(self) -> dict[Taxon | None, list[str]]:
         """Known genera of microbes: an epithet says little across the animals or plants."""
         index = defaultdict(list)
-        for genus in self.kb.known_genera():
+        for genus in self.kb.known_genera:
             if self.taxonomy.group(genus.id) not in ("animals", "plants"):
                 index[self.taxonomy.roll_up(genus.id, "class")].append(genus.name)
         index.pop(None, None)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..formats.codes import write_code
+
 
 class Link(NamedTuple):
     """No ids is an answer too: the training data gives `vacuna` no taxon."""
@@ -18,7 +20,7 @@ class Link(NamedTuple):
     @property
     def code(self) -> str:
         """The link as LivingNER writes it."""
-        return "|".join(self.ids + ("H",) * self.broader) if self.ids else "_NOCODE_"
+        return write_code("|".join(self.ids), self.broader)
 
 
 class Match(NamedTuple):

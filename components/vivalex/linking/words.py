@@ -23,7 +23,8 @@ _SOUNDS = [
     *[("ae", "e"), ("oe", "e"), ("\nes", "\ns"), ("\npn", "\nn"), ("\nps", "\ns")],
     *[(letter * 2, letter) for letter in "abcdefgilmnoprst"],
 ]
-_ENDING = re.compile(r"(?<=\w\w\w)(?:[aeiou]+[sm]?|s)$", re.MULTILINE)
+# Starting with a set of letters lets the search skip ahead.
+_ENDING = re.compile(r"[aeious](?<=\w{4})(?:(?<!s)[aeiou]*+[sm]?)?$", re.MULTILINE)
 
 
 def split(text: str) -> Words:

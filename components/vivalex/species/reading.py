@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from thinc.api import Model
 
+from ..caching import remember
 from ..encoder import Pieces, boundary_ids, get_tokenizer
 from ..text import fold
 from .first_pass import FirstPass
@@ -15,7 +16,6 @@ from .settings import Settings
 from .windows import Window, around, split
 from .words import sentences
 
-_CACHE_SIZE = 100_000
 _MAX_WORD_PIECES = 8
 _MAX_WORD_LENGTH = 60
 
@@ -97,18 +97,10 @@ class Reader:
         mark = self.gazetteer.mark(folded)
         passes = self.first_pass.passes(folded, mark != UNKNOWN, self.settings.first_pass_threshold)
         starts_phrase = folded in self.gazetteer.phrases.prefixes or folded in self.seen.prefixes
-        return _remember(self._words, word, Word(folded, mark, passes, starts_phrase))
+        return remember(self._words, word, Word(folded, mark, passes, starts_phrase))
 
     def _spell(self, word: str) -> list[int]:
         text = " " + word[:_MAX_WORD_LENGTH].encode(errors="replace").decode()
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids or [self._boundaries[1]]
         del ids[_MAX_WORD_PIECES - 2 : -2]  # a long word keeps its start and its ending
-        return _remember(self._pieces, word, ids)
-
-
-def _remember(cache: dict[str, Any], key: str, value: Any) -> Any:
-    if len(cache) >= _CACHE_SIZE:
-        cache.clear()
-    if len(key) <= _MAX_WORD_LENGTH:
-        cache[key] = value
-    return value
+        return remember(self._pieces, word, ids)

@@ -24,7 +24,7 @@ GROUPS = {
     "2759": "other eukaryotes",
 }
 _CACHE_SIZE = 20_000
-_ONE_WORD = re.compile(rb"\n([A-Z][a-z]+)(?=\n)")
+_ONE_WORD = re.compile(rb"\n([A-Z][a-z]++)(?=\n)")
 _WORDS_ONLY = re.compile(
     r"\n((?:Candidatus )?\S++ [a-z-]{3,}+(?: (?:subsp\.|var\.|variant|serovar) [A-Za-z]++)*+)(?=\n)"
 )
@@ -171,7 +171,9 @@ class Taxonomy:
                     yield name, group
 
     def _read(self, taxid: str) -> Taxon | None:
-        node = self._store.node(self.current(taxid)) if taxid.isdigit() else None
+        node = None
+        if taxid.isdigit():
+            node = self._store.node(taxid) or self._store.node(self.current(taxid))
         listed = self._retired.get(taxid)
         if node is None and listed:
             node = listed["name"], listed["rank"], listed["parent"]
