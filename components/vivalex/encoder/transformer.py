@@ -105,7 +105,7 @@ def _forward(encoder: Encoder, batch: list[Pieces], is_train: bool) -> tuple[Rag
     shifts = table[marks]
     if batch[0].noise is not None:
         shifts = shifts + ops.xp.concatenate([pieces.noise for pieces in batch])
-    halve = is_train and on_cpu and encoder.attrs["bfloat16"] and _cpu_has_bfloat16()
+    halve = is_train and on_cpu and encoder.attrs["bfloat16"] and _bfloat16_is_faster()
     with torch.autocast("cpu", enabled=halve):
         vectors, backprop_network = encoder.layers[0]((batch, shifts), is_train)
 
@@ -120,8 +120,10 @@ def _forward(encoder: Encoder, batch: list[Pieces], is_train: bool) -> tuple[Rag
     return Ragged(vectors, lengths), backprop
 
 
-def _cpu_has_bfloat16() -> bool:
-    return torch.cpu._is_avx512_bf16_supported()
+def _bfloat16_is_faster() -> bool:
+    """Intel processors without AMX multiply bfloat16 more slowly than float32."""
+    cpu = torch.cpu.get_capabilities()
+    return bool(cpu.get("amx_bf16") or (cpu.get("avx512_bf16") and "AMD" in cpu["cpu_name"]))
 
 
 def _pack(lengths: list[int]) -> tuple[list[int], int, int]:
