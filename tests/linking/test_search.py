@@ -131,6 +131,7 @@ def test_english_and_spanish_expansions_give_one_link(untrained, marked, acronym
         ("cloroquina", ""),
         ("penicillin-resistant Kingella kingae", "504"),
         ("anticuerpos contra el virus de la hepatitis B", "10407"),
+        ("anticuerpos anti virus de la hepatitis B", "10407"),
     ],
 )
 def test_an_inventorys_sense_must_name_the_organism(untrained, marked, expansion, taxid):

@@ -14,7 +14,15 @@ from .words import CONNECTORS, FILLERS, VIRUS, Words, content, loose_key, stem
 
 MAX_WORDS = 40
 MAX_NAME_WORDS = 9
+_SPELT_RIGHT = ("variant", "species")
 _NEGATIONS = frozenset(words_of("negation"))
+
+
+def _outweighs(later: Match, first: Match) -> bool:
+    """A name spelt out in full beats a near miss on one word: `contra` is no `congrio`."""
+    guessed, sure = first.link.route.startswith("misspelt"), later.link.route in _SPELT_RIGHT
+    one_word = min(first.end, later.start) - first.start == 1
+    return guessed and one_word and sure and later.end - later.start > 1
 
 
 class Search:
@@ -76,10 +84,12 @@ class Search:
         return known and self.subtypes.narrow(Match(known, 0, 1), own).link.via(known.route)
 
     def core(self, words: Words) -> Match | None:
-        """The name within a longer mention: the first, unless a later one narrows it."""
+        """The name in a longer mention: the first, unless a later one is narrower or surer."""
         best, reach = None, 0
         for match in self._names_within(words):
-            if match.end > reach and (best is None or self._narrows(match, best, words)):
+            if match.end > reach and (
+                best is None or _outweighs(match, best) or self._narrows(match, best, words)
+            ):
                 best = match
             reach = max(reach, match.end)
         return best and self.subtypes.narrow(best, words)
@@ -145,7 +155,7 @@ class Search:
                     known = latin
             other = self._known_at(respelt, start) if respelt != words else None
             if other and (not known or (other.end > known.end and known.link.route == "variant")):
-                known = other
+                known = other._replace(link=other.link.via("misspelt"))
             if known:
                 yield known
             elif len(word) > 4 and guess and (link := self._word_within(words, start)):
