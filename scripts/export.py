@@ -55,7 +55,7 @@ def main(output: Path, sources: list[Path], name: str = "vivalex_sm") -> None:
         model = getattr(source.get_pipe(component), "model", None)
         if component in ORDER[:2] and find_encoder(model).name != "onnx_encoder":  # type: ignore
             # Its deeper layers have outliers, and its close calls would flip.
-            add_exported(nlp, source, component, blockwise=component == "acronym_disambiguator")
+            add_exported(nlp, source, component, by_piece=component == "acronym_disambiguator")
         else:
             nlp.add_pipe(component, source=source)
         uses_sdu |= component == "acronym_disambiguator" and saw_sdu(source)

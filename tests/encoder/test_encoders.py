@@ -79,9 +79,9 @@ def test_child_tuning_keeps_a_share_and_rescales_it(toy_encoder):
     numpy.testing.assert_allclose(after[after != 0], before[after != 0] * 4)
 
 
-@pytest.mark.parametrize("blockwise", [False, True])
+@pytest.mark.parametrize("by_piece", [False, True])
 @pytest.mark.parametrize("family", ["xlm-roberta", "bert", "distilbert"])
-def test_the_export_gives_the_same_vectors(toy_encoder, toy_backbone, tmp_path, family, blockwise):
+def test_the_export_gives_the_same_vectors(toy_encoder, toy_backbone, tmp_path, family, by_piece):
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 
     from vivalex.encoder.export import export_encoder
@@ -91,7 +91,7 @@ def test_the_export_gives_the_same_vectors(toy_encoder, toy_backbone, tmp_path, 
     AutoModel.from_config(config).save_pretrained(tmp_path)
     AutoTokenizer.from_pretrained(toy_backbone).save_pretrained(tmp_path)
     encoder = build(toy_encoder | {"name": str(tmp_path)})
-    exported = export_encoder(encoder, blockwise)
+    exported = export_encoder(encoder, by_piece)
     assert abs(exported.predict(BATCH).data - encoder.predict(BATCH).data).max() < 0.1
     with pytest.raises(VivalexError, match="cannot be trained"):
         backpropagate(exported)

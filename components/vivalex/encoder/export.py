@@ -14,7 +14,7 @@ from .transformer import first_position, hf_objects
 _MIN_CORRELATION = 0.9
 
 
-def export_encoder(encoder: Encoder, blockwise: bool = False) -> Encoder:
+def export_encoder(encoder: Encoder, by_piece: bool = False) -> Encoder:
     network, tokenizer = hf_objects(encoder).transformer, get_tokenizer(encoder)
     unsupported = VivalexError(
         f"Cannot export a backbone of type {network.config.model_type}. "
@@ -22,7 +22,7 @@ def export_encoder(encoder: Encoder, blockwise: bool = False) -> Encoder:
     )
     try:
         marks = encoder.get_param("marks")
-        graph = build_graph(network, numpy.asarray(marks), first_position(network), blockwise)
+        graph = build_graph(network, numpy.asarray(marks), first_position(network), by_piece)
     except (AttributeError, IndexError, ValueError):
         raise unsupported from None
     exported = build_onnx_encoder(encoder.get_dim("nO"))
@@ -35,7 +35,7 @@ def export_encoder(encoder: Encoder, blockwise: bool = False) -> Encoder:
     return exported
 
 
-def add_exported(nlp: Language, source: Language, name: str, blockwise: bool = False) -> None:
+def add_exported(nlp: Language, source: Language, name: str, by_piece: bool = False) -> None:
     """Add `source`'s component to `nlp`, with the same head and settings, on ONNX Runtime."""
     trained: Any = source.get_pipe(name)
     encoder = find_encoder(trained.model)
@@ -48,7 +48,7 @@ def add_exported(nlp: Language, source: Language, name: str, blockwise: bool = F
     config["model"] = {**config["model"], "encoder": serving_encoder}
     exported: Any = nlp.add_pipe(config.pop("factory"), name, config=config)
     model = exported.model
-    model.layers[0].from_bytes(export_encoder(encoder, blockwise).to_bytes())
+    model.layers[0].from_bytes(export_encoder(encoder, by_piece).to_bytes())
     for head, trained_head in zip(model.layers[1:], trained.model.layers[1:], strict=True):
         head.from_bytes(trained_head.to_bytes())
     exported.set_state({**trained.get_state(), "model": model.to_bytes()})

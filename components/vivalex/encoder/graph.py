@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 _FUSED = "com.microsoft"
-_BLOCK = 128
-# Weights that use all eight bits overflow the per-tensor kernel on processors without VNNI.
+_TINY = numpy.array(1e-9, "float32")
+# Signed weights that use all eight bits overflow on processors without VNNI.
 _SEVEN_BITS = 63
 
 
 class _Builder:
-    def __init__(self, heads: int, blockwise: bool) -> None:
-        self.heads, self.blockwise = heads, blockwise
+    def __init__(self, heads: int, by_piece: bool) -> None:
+        self.heads, self.by_piece = heads, by_piece
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -42,29 +42,26 @@ class _Builder:
 
     def dense(self, x: str, *layers: Any) -> str:
         weights, bias = _joined(layers)
-        if not self.blockwise:
-            values, scales = _quantize(weights, _SEVEN_BITS)
+        values, scales = _quantize(weights, _SEVEN_BITS)
+        if not self.by_piece:
             return self.op("DynamicQuantizeMatMul", x, values.T, scales, "", bias, domain=_FUSED)
-        rows, width = weights.shape
-        block = numpy.gcd(width, _BLOCK).item()
-        values, scales = _quantize(weights.reshape(rows, -1, block), 127)
-        unsigned = (values.int() + 128).to(torch.uint8)
-        shape = {"K": width, "N": rows, "bits": 8, "block_size": block, "accuracy_level": 4}
-        return self.op("MatMulNBits", x, unsigned, scales, "", "", bias, domain=_FUSED, **shape)
+        largest = self.op("Max", self.op("ReduceMax", self.op("Abs", x), axes=[-1]), _TINY)
+        scaled = self.op("Mul", x, self.op("Reciprocal", largest))
+        product = self.op("DynamicQuantizeMatMul", scaled, values.T, scales, domain=_FUSED)
+        return self.op("Add", self.op("Mul", product, largest), bias)
 
     def attention(self, x: str, *layers: Any) -> str:
-        if self.blockwise:
-            parts = self.op("Split", self.dense(x, *layers), outputs=3, axis=2)
-            return self.op("MultiHeadAttention", *parts, domain=_FUSED, num_heads=self.heads)
-        weights, bias = _joined(layers)
-        values, scales = _quantize(weights, _SEVEN_BITS)
-        small, scale, zero = self.op("DynamicQuantizeLinear", x, outputs=3)
-        inputs = small, values.T, bias, scale, scales, "", zero
-        return self.op("QAttention", *inputs, domain=_FUSED, num_heads=self.heads)
+        parts = self.op("Split", self.dense(x, *layers), outputs=3, axis=2)
+        return self.op("MultiHeadAttention", *parts, domain=_FUSED, num_heads=self.heads)
 
     def add_and_normalise(self, x: str, skip: str, norm: Any) -> str:
-        inputs = x, skip, norm.weight, norm.bias
-        return self.op("SkipLayerNormalization", *inputs, domain=_FUSED, epsilon=norm.eps)
+        """Spelt out, because the fused layer norms are not vectorised and take twice as long."""
+        total = self.op("Add", x, skip)
+        centred = self.op("Sub", total, self.op("ReduceMean", total, axes=[-1]))
+        variance = self.op("ReduceMean", self.op("Mul", centred, centred), axes=[-1])
+        deviation = self.op("Sqrt", self.op("Add", variance, numpy.array(norm.eps, "float32")))
+        normal = self.op("Mul", centred, self.op("Reciprocal", deviation))
+        return self.op("Add", self.op("Mul", normal, norm.weight), norm.bias)
 
 
 def _joined(layers: tuple[Any, ...]) -> tuple[torch.Tensor, torch.Tensor]:
@@ -76,9 +73,9 @@ def _quantize(weights: torch.Tensor, largest: int) -> tuple[torch.Tensor, torch.
     return (weights.detach() / scales[..., None]).round().to(torch.int8), scales
 
 
-def build_graph(network: Any, marks: NDArray, first_position: int, blockwise: bool) -> bytes:
-    """`blockwise` scales activations by blocks of each row, which is slower and more exact."""
-    graph = _Builder(network.config.num_attention_heads, blockwise)
+def build_graph(network: Any, marks: NDArray, first_position: int, by_piece: bool) -> bytes:
+    """`by_piece` scales each piece's activations apart, which is slower and more exact."""
+    graph = _Builder(network.config.num_attention_heads, by_piece)
     # BERT, RoBERTa and DistilBERT name these differently, but declare them in the same order.
     linears = [m for m in network.modules() if isinstance(m, torch.nn.Linear)]
     first_norm, *norms = [m for m in network.modules() if isinstance(m, torch.nn.LayerNorm)]
