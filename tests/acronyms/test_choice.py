@@ -5,9 +5,11 @@ import pytest
 import spacy
 
 import vivalex
-from vivalex.acronyms.choice import NO_ANSWER, choose, trusted_answer
+from vivalex.acronyms.choice import answer_uses
 from vivalex.acronyms.clinical import UseFinder, thin_out
 from vivalex.acronyms.inventory import Inventory, Sense
+from vivalex.acronyms.neighbours import Neighbours
+from vivalex.acronyms.questions import Question
 from vivalex.acronyms.settings import Settings
 
 SENSES = [Sense("común", 0.8, 80, "", "common"), Sense("rara", 0.2, 20, "")]
@@ -18,24 +20,59 @@ def expansions(nlp, text):
     return [span._.expansion for span in doc.spans["acronyms"]]
 
 
+def ask(senses, logits, evidence=None, **settings):
+    """The answers to one use for each entry of `logits`, and the senses that the model read."""
+    names, read = [sense.expansion for sense in senses], []
+
+    def model(question):
+        read.append(question.candidates)
+        return numpy.array(
+            [logits[int(question.before)][names.index(c)] for c in question.candidates]
+        )
+
+    def neighbours(question):
+        return numpy.array(evidence or [0] * len(senses))
+
+    uses = [Question.at(f"{i}XY", 1, 3, names) for i in range(len(logits))]
+    answers = answer_uses(senses, uses, neighbours, model, Settings(translate=True, **settings))
+    return [answer.expansion for answer in answers], read
+
+
 def test_frequency_decides_until_the_context_does():
-    uses = [numpy.array([[0, 0], [0, 0]]), numpy.array([[0, 0], [6, 3]])]
-    alone = choose(SENSES, uses, Settings(document_weight=0, translate=True))
-    assert [answer.expansion for answer in alone] == ["común", "rara"]
-    together = choose(SENSES, uses, Settings(document_weight=1))
-    assert [answer.expansion for answer in together] == ["rara", "rara"]
+    uses = [[[0, 0], [0, 0]], [[0, 0], [8, 3]]]
+    assert ask(SENSES, uses, document_weight=0)[0] == ["común", "rara"]
+    assert ask(SENSES, uses, document_weight=1)[0] == ["rara", "rara"]
 
 
 def test_it_abstains_when_the_only_sense_does_not_fit():
     only = [Sense("única", 1.0, 1, "")]
-    assert choose(only, [numpy.array([[0, -9]])], Settings()) == [NO_ANSWER]
-    assert choose(only, [numpy.array([[0, 2]])], Settings())[0].score > 0.9
+    assert ask(only, [[[0, -9]]])[0] == [None]
+    assert ask(only, [[[0, 2]]])[0] == ["única"]
 
 
-def test_only_a_dominant_and_attested_sense_skips_the_model():
-    assert trusted_answer(SENSES, Settings()) is None
-    assert trusted_answer([Sense("única", 1.0, 0, "")], Settings()) is None
-    assert trusted_answer(SENSES, Settings(trusted_prior=0.8)).expansion == "common"
+def test_only_a_likely_and_attested_sense_skips_the_model():
+    uses = [[[0, 0], [0, 0]]]
+    assert ask(SENSES, uses)[1] == [("común", "rara")]
+    assert ask([Sense("única", 1.0, 0, "")], uses)[1] == [("única",)]
+    assert ask(SENSES, uses, trusted_chance=0.75) == (["común"], [])
+
+
+def test_neighbours_can_decide_alone_or_rule_a_sense_out():
+    senses, uses = [*SENSES, Sense("otra", 0.2, 20, "")], [[[0, 0]] * 3]
+    assert ask(senses, uses, [0, 40, 0]) == (["rara"], [])
+    assert ask(senses, uses, [0, 0, -40]) == (["común"], [("común", "rara")])
+    assert ask(senses, uses, [0, 40, 0], neighbour_weight=0)[0] == ["común"]
+
+
+def test_neighbours_favour_the_sense_that_had_such_words():
+    def question(text):
+        return Question.at(text, 0, 2, ["proteína", "parada", "nueva"])
+
+    examples = [(question("XY de 12 mg/l"), "proteína"), (question("XY en asistolia"), "parada")]
+    counted = Neighbours.fit(examples * 5)
+    protein, arrest, new = Neighbours(**counted.get_state()).evidence(question("XY DE 180 MG/L"))
+    assert protein > new == 0 > arrest
+    assert not Neighbours.fit([]).evidence(question("XY de 12 mg/l")).any()
 
 
 @pytest.mark.parametrize(
@@ -43,6 +80,7 @@ def test_only_a_dominant_and_attested_sense_skips_the_model():
     [
         ("Analítica con PCR de 95 mg/l y neutrofilia.", "proteína C reactiva"),
         ("La PCR de enterovirus en heces resultó positiva.", "reacción en cadena de la polimerasa"),
+        ("Tras la PCR se hizo masaje cardiaco y se desfibriló.", "parada cardiorrespiratoria"),
         ("En el electrocardiograma hay una FA con respuesta rápida.", "fibrilación auricular"),
         ("Bilirrubina de 2 mg/dl y FA de 310 U/l.", "fosfatasa alcalina"),
         ("Sigue la pauta QZWX.", None),

@@ -50,7 +50,7 @@ def test_it_overfits_and_keeps_its_answers_when_saved_or_exported(toy_encoder, t
     assert nlp.evaluate(examples)["expansion_f"] == 1
     nlp.to_disk(tmp_path)
     exported = blank()
-    add_exported(exported, nlp, "acronym_disambiguator", precise=True)
+    add_exported(exported, nlp, "acronym_disambiguator", by_piece=True)
     backwards = {acronym: senses[::-1] for acronym, senses in DICTIONARY.items()}
     for copy in (spacy.load(tmp_path), exported):
         assert list(expand_rows(copy, ROWS, backwards)) == LABELS

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -15,9 +17,10 @@ from ..encoder.gradients import keep_child_gradients
 from ..encoder.pipe import EncoderPipe
 from ..extensions import ACRONYMS
 from . import training
-from .choice import NO_ANSWER, Answer, choose, trusted_answer
-from .examples import create_use_reader  # noqa: F401  (registers the reader)
+from .choice import NO_ANSWER, Answer, answer_uses
+from .examples import read_uses
 from .inventory import HasInventory, Sense
+from .neighbours import Neighbours
 from .questions import Question
 from .scorer import make_expansion_scorer  # noqa: F401
 from .settings import Settings
@@ -59,9 +62,10 @@ def make_acronym_disambiguator(
     threshold: float,
     translate: bool,
     prior_weight: float,
+    neighbour_weight: float,
     temperature: float,
     unknown_sense: float,
-    trusted_prior: float,
+    trusted_chance: float,
     trusted_count: int,
     document_weight: float,
     rivals: int,
@@ -84,6 +88,7 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
     ) -> None:
         super().__init__(nlp.vocab, model, name, scorer, settings)
         self.lang = nlp.lang or "es"
+        self.neighbours = Neighbours()
         self._negatives: dict[str, None] = {}  # every expansion that training has met
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Answer]]:
@@ -93,23 +98,23 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
     def _answer(self, doc: Doc) -> list[Answer]:
         spans = _undefined(doc)
         answers = [NO_ANSWER] * len(spans)
-        open_uses = defaultdict(list)
+        by_senses = defaultdict(list)
         for i, span in enumerate(spans):
             if senses := self._senses(span):
-                if trusted := trusted_answer(senses, self.settings):
-                    answers[i] = trusted
-                else:
-                    open_uses[senses, bool(span._.expansion_candidates)].append(i)
-        text = doc.text if open_uses else ""
-        for (senses, is_closed), uses in open_uses.items():
-            questions = [_question(text, spans[i], senses) for i in uses]
-            logits = [self.model.ops.to_numpy(self.model.predict([q])) for q in questions]
+                by_senses[senses, bool(span._.expansion_candidates)].append(i)
+        text = doc.text if by_senses else ""
+        for (senses, is_closed), places in by_senses.items():
             settings = self.settings
             if is_closed:  # whoever lists the candidates says that one of them is right
                 settings = replace(settings, threshold=0.0, unknown_sense=0.0)
-            for i, answer in zip(uses, choose(senses, logits, settings), strict=True):
+            uses = [_question(text, spans[i], senses) for i in places]
+            own = answer_uses(senses, uses, self.neighbours.evidence, self._logits, settings)
+            for i, answer in zip(places, own, strict=True):
                 answers[i] = answer
         return answers
+
+    def _logits(self, question: Question) -> NDArray:
+        return self.model.ops.to_numpy(self.model.predict([question]))
 
     def _senses(self, span: Span) -> tuple[Sense, ...]:
         if given := sorted(set(span._.expansion_candidates)):
@@ -156,18 +161,32 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
         super().finish_update(sgd)
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        neighbours: Path | None = None,
     ) -> None:
+        """`neighbours` has the examples in which to count the words around each sense."""
         self.model.initialize()
+        uses = read_uses(Path(neighbours)) if neighbours else ()
+        self.neighbours = Neighbours.fit(
+            (Question.at(use.text, use.start, use.end, ()), use.expansion) for use in uses
+        )
         questions = (q for eg in get_examples() for q, _ in self._gold_questions(eg.reference))
         self._negatives = {sense: None for question in questions for sense in question.known}
 
     def get_state(self) -> dict[str, Any]:
-        return {**super().get_state(), "inventory": self.inventory_state()}
+        return {
+            **super().get_state(),
+            "inventory": self.inventory_state(),
+            "neighbours": self.neighbours.get_state(),
+        }
 
     def set_state(self, state: dict[str, Any]) -> None:
         super().set_state(state)
         self.set_inventory_state(state["inventory"])
+        self.neighbours = Neighbours(**state["neighbours"])
 
 
 def _undefined(doc: Doc) -> list[Span]:

@@ -8,9 +8,10 @@ class Settings:
     threshold: float = 0.4
     translate: bool = False
     prior_weight: float = 1.0
-    temperature: float = 1.0
+    neighbour_weight: float = 0.2
+    temperature: float = 1.4
     unknown_sense: float = 0.05
-    trusted_prior: float = 0.9
+    trusted_chance: float = 0.9
     trusted_count: int = 10
     document_weight: float = 0.5
     rivals: int = 3
