@@ -58,6 +58,16 @@ def test_nested_mentions_are_in_the_group_and_the_longest_in_ents(bundled):
     assert [span.text for span in doc.ents] == ["hepatitis B y C"]
 
 
+@pytest.mark.parametrize("name", ["E.coli", "K.pneumoniae", "Proteus mirabilis"])
+def test_a_name_is_found_apart_from_its_susceptibility(bundled, name):
+    assert name in found(bundled, f"Cultivo con {name} sensible a gentamicina.")
+
+
+def test_an_organism_is_not_lost_to_a_doubtful_end(bundled):
+    (name,) = found(bundled, "Creció Klebsiella pneumoniae resistente a carbapenems y colistina.")
+    assert name.startswith("Klebsiella pneumoniae")
+
+
 def test_an_acronym_defined_as_a_species_is_one(bundled):
     assert found(bundled, "Creció Proteus mirabilis (PM). Persiste el PM.").count("PM") == 2
 

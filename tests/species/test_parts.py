@@ -1,10 +1,11 @@
 import random
 
 import numpy
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vivalex.species import tags
+from vivalex.species import edges, tags
 from vivalex.species.memory import Memory
 from vivalex.species.passages import passages
 from vivalex.species.swapping import Swapper
@@ -36,7 +37,27 @@ def test_a_stray_inside_tag_is_dropped_as_in_the_paper_or_repaired():
     assert decode(logits) == [Mention(1, 3, "SPECIES")]
 
 
-def test_the_threshold_drops_a_mention_whose_end_is_in_doubt():
+def test_a_sure_mention_stays_though_its_end_is_in_doubt():
+    logits = logits_of({"B-SPC": 9}, {"I-SPC": 8.9, "O": 9})
+    assert decode(logits, threshold=0.9) == [Mention(0, 1, "SPECIES")]
+
+
+def test_a_genus_takes_the_next_word_only_if_that_is_its_species():
+    for epithet, end in (("MELITENSIS", 2), ("negativa", 1)):
+        logits = logits_of({"B-SPC": 9}, {"O": 9})
+        edges.join_binomials(["brucella", epithet], logits)
+        assert decode(logits) == [Mention(0, end, "SPECIES")]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"), [("gripe A y", 2), ("gripe A", 2), ("Proteus resistente a la", 2), ("de", 1)]
+)
+def test_a_dangling_end_is_trimmed(text, kept):
+    words = text.split()
+    assert edges.trimmed(Mention(0, len(words), "SPECIES"), words).end == kept
+
+
+def test_the_threshold_drops_a_doubtful_mention():
     logits = logits_of({"B-SPC": 9, "O": 8}, {"I-SPC": 8.9, "O": 9})
     assert decode(logits) == [Mention(0, 1, "SPECIES")]
     assert decode(logits, threshold=0.5) == []

@@ -48,7 +48,8 @@ def test_it_overfits_and_keeps_its_answers_when_saved_or_exported(toy_encoder, t
 
 @pytest.mark.parametrize(("drop", "found"), [(True, []), (False, [(4, 9, "SPECIES")])])
 def test_the_filter_drops_stop_words_numbers_and_punctuation(toy_encoder, drop, found):
-    nlp, _ = trained(toy_encoder, {"Con de 3, y gato": [(4, 9, "SPECIES")]}, drop_trivial=drop)
+    gold = {"Con de 3, y gato": [(4, 9, "SPECIES")]}
+    nlp, _ = trained(toy_encoder, gold, drop_trivial=drop, mend_edges=False)
     assert mentions(nlp("Con de 3, y gato")) == found
 
 

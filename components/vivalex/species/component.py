@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
+from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -17,7 +18,7 @@ from ..encoder import DEFAULT_ENCODER
 from ..encoder.pipe import EncoderPipe
 from ..extensions import ACRONYMS, HUMAN, LIVING, SPECIES
 from ..text import squash
-from . import tags
+from . import edges, tags
 from .first_pass import FirstPass
 from .model import build_word_tagger  # noqa: F401  (registers the architecture)
 from .names import Gazetteer, read_names
@@ -60,6 +61,7 @@ def make_species_ner(
     window: int,
     best_path: bool,
     threshold: float,
+    mend_edges: bool,
     nested: bool,
     drop_trivial: bool,
     follow_acronyms: bool,
@@ -98,17 +100,27 @@ class SpeciesRecognizer(EncoderPipe):
             rows = self.model.ops.to_numpy(self.model.predict(batch))
             for window, own in zip(batch, _cores(batch), strict=True):
                 logits[window.core.start : window.core.stop] = rows[own]
+        return list(map(text.to_characters, self._decode(text.words, logits)))
+
+    def _decode(self, words: list[str], logits: NDArray) -> list[Mention]:
         settings = self.settings
-        return [
-            text.to_characters(mention)
-            for mention in tags.decode(
+        if settings.mend_edges:
+            edges.join_binomials(words, logits)
+        found = list(
+            tags.decode(
                 logits,
                 best_path=settings.best_path,
                 nested=settings.nested,
                 threshold=settings.threshold,
             )
-            if not (settings.drop_trivial and tags.is_trivial(text.words[slice(*mention[:2])]))
-        ]
+        )
+        if settings.mend_edges:
+            found = [edges.trimmed(mention, words) for mention in found]
+        if settings.nested:
+            found += [name for mention in found for name in edges.bare_name(mention, words)]
+        if settings.drop_trivial:
+            found = [m for m in found if not tags.is_trivial(words[m.start : m.end])]
+        return list(dict.fromkeys(found))
 
     def set_annotations(self, docs: Iterable[Doc], found: list[list[Mention]]) -> None:
         for doc, mentions in zip(docs, found, strict=True):

@@ -53,9 +53,16 @@ class Reader:
         return boundary_ids(self._tokenizer)
 
     def windows(
-        self, words: list[str], also: Iterable[int] = (), hidden: Container[str] = ()
+        self,
+        words: list[str],
+        also: Iterable[int] = (),
+        hidden: Container[str] = (),
+        slack: tuple[int, int] = (0, 0),
     ) -> list[Window]:
-        """Windows over the words that pass the first pass, and over the positions in `also`."""
+        """Windows over the words that pass the first pass, and over the positions in `also`.
+
+        `slack` reads so many more words before and after each.
+        """
         known = self._words.get
         analysed = [known(word) or self._analyse(word) for word in words]
         folded, marks = [word.folded for word in analysed], [word.mark for word in analysed]
@@ -69,7 +76,8 @@ class Reader:
                 marks[i] += NAME_MARKS * (begin + (i > start))
             wanted.update((start, end - 1))
         if self.settings.first_pass:
-            ranges = around(sorted(wanted), self.settings.before, self.settings.after, len(words))
+            before, after = self.settings.before + slack[0], self.settings.after + slack[1]
+            ranges = around(sorted(wanted), before, after, len(words))
         else:
             ranges = sentences(words)
         shown = folded if self.settings.fold else words

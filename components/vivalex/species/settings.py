@@ -8,11 +8,12 @@ class Settings:
     fold: bool = True
     first_pass: bool = True
     first_pass_threshold: float = 0.1
-    before: int = 5
-    after: int = 7
+    before: int = 4
+    after: int = 5
     window: int = 96
     best_path: bool = True
-    threshold: float = 0.5
+    threshold: float = 0.7
+    mend_edges: bool = True
     nested: bool = True
     drop_trivial: bool = True
     follow_acronyms: bool = True

@@ -23,6 +23,8 @@ _LABEL = {tag: label for label, tag in BEGIN.items()}
 # From each tag to each tag: an inside tag only follows its own label.
 _TRANSITIONS = numpy.zeros((len(TAGS), len(TAGS)), "float32")
 _TRANSITIONS[[0, 3, 4], 2] = _TRANSITIONS[[0, 1, 2], 4] = -numpy.inf
+# A mention with a word this sure stays, however doubtful its edges: better rough than lost.
+_SURE = 0.99
 _STOP_WORDS = frozenset(map(fold, STOP_WORDS))
 
 
@@ -61,18 +63,21 @@ def decode(
         while end < len(tags) and tags[end] == tags[start] + 1:
             end += 1
         mention = Mention(start, end, _LABEL[tags[start]])
-        if threshold and _chance(logits[start : end + 1], tags[start], end - start) < threshold:
+        if threshold and _is_doubtful(logits[start : end + 1], tags[start], end - start, threshold):
             continue
         yield mention
         if nested and end - start > 1:
             yield from _inner(mention, logits)
 
 
-def _chance(logits: NDArray, begin: int, length: int) -> float:
-    """That a mention has just these words. The logits run one word past it, if there is one."""
+def _is_doubtful(logits: NDArray, begin: int, length: int, threshold: float) -> bool:
+    """The logits run one word past the mention, if there is one."""
     chances = probabilities(logits)
+    if 1 - chances[:length, 0].min() >= _SURE:
+        return False
     goes_on = chances[1:, begin + 1].tolist()
-    return chances[0, begin] * math.prod(goes_on[: length - 1]) * (1 - sum(goes_on[length - 1 :]))
+    exact = chances[0, begin] * math.prod(goes_on[: length - 1]) * (1 - sum(goes_on[length - 1 :]))
+    return bool(exact < threshold)
 
 
 def _repair(tags: NDArray, logits: NDArray) -> None:

@@ -21,6 +21,8 @@ _FALSE_ALARM_RATE = 0.06
 # Most windows around a lone word as common as `paciente` teach nothing new.
 _EASY_USES = 300
 _EASY_SKIP_RATE = 0.7
+# Training reads more words than prediction, which can spare them at no measured cost.
+_SLACK = (1, 2)
 
 
 class Lesson(NamedTuple):
@@ -50,7 +52,7 @@ class Teacher:
         words, mentions = self._swap(words, mentions, reader.settings.swap_rate)
         targets, counted = tags.encode(mentions, len(words))
         also = [*(mention.start for mention in mentions), *_false_alarms(words, reader)]
-        for window in reader.windows(words, also, self._private.get(case, ())):
+        for window in reader.windows(words, also, self._private.get(case, ()), _SLACK):
             seen = slice(window.start, window.start + len(window.word_lengths))
             if not (self._is_easy(words[seen], reader) and random.random() < _EASY_SKIP_RATE):
                 yield Lesson(window, targets[seen], counted[seen])
@@ -58,7 +60,9 @@ class Teacher:
     def _is_easy(self, words: list[str], reader: Reader) -> bool:
         settings, uses = reader.settings, self.memory.uses_in_mentions
         living = [word for word in map(fold, words) if word in reader.first_pass.living]
-        is_lone = settings.first_pass and len(words) <= settings.before + settings.after + 1
+        is_lone = (
+            settings.first_pass and len(words) <= settings.before + settings.after + sum(_SLACK) + 1
+        )
         return is_lone and len(living) == 1 and uses[living[0]] >= _EASY_USES
 
 
