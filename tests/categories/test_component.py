@@ -148,3 +148,15 @@ def test_evidence_threshold_applies_only_in_a_positive_document(category_nlp, ma
 def test_bad_settings_are_named(category_nlp, setting):
     with pytest.raises(VivalexError, match=next(iter(setting))):
         category_nlp.create_pipe("living_category", config=setting)
+
+
+@pytest.mark.parametrize(("score", "is_food"), [(0.95, True), (0.6, False)])
+def test_a_guessed_link_makes_no_food(category_nlp, marked, score, is_food):
+    doc = marked("Contacto con [Lactuca sativa=4236].")
+    doc.spans["living"][0]._.taxa = [{"id": "4236", "name": "", "rank": "", "score": score}]
+    assert (category_nlp(doc).cats["isFood"] > 0) == is_food
+
+
+def test_a_mention_of_no_known_kind_needs_a_telling_cue(category_nlp, marked):
+    assert category_nlp(marked("Tiene un [giriforme].")).cats["isPet"] == 0
+    assert category_nlp(marked("Le mordió un [tlacomiztle].")).cats["isAnimalInjury"] >= 0.5

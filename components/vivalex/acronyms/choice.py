@@ -41,7 +41,7 @@ def answer_uses(
     answers = [_trusted(senses, belief, settings) for belief in beliefs]
     if undecided := [i for i, answer in enumerate(answers) if answer is NO_ANSWER]:
         odds = beliefs[undecided] / beliefs[undecided].max(1, keepdims=True)
-        kept = numpy.flatnonzero(odds.max(0) >= _HOPELESS)
+        kept = numpy.flatnonzero(odds.max(0) >= _HOPELESS).tolist()
         senses = [senses[k] for k in kept]
         candidates = tuple(sense.expansion for sense in senses)
         logits = [model(replace(uses[i], candidates=candidates)) for i in undecided]

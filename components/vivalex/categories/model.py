@@ -10,7 +10,7 @@ from ..extensions import CATEGORIES, HUMAN, HUMAN_ID, LIVING
 from ..text import fold
 from .context import Context
 from .features import exposure_features, infection_features
-from .kinds import kind_of
+from .kinds import Kind, kind_of
 
 Scores = dict[str, float]
 Weights = dict[str, dict[str, float]]
@@ -18,6 +18,9 @@ Weights = dict[str, dict[str, float]]
 Row = tuple[dict[str, list[str]], Sequence[str]]
 
 _BIAS = "bias"
+_SURE_LINK = 0.8
+# A mention of no known kind may be no organism at all, so it needs one of these.
+_TELLING_ROLES = frozenset(f"role={role}" for role in ("keep", "injury", "eat", "allergy"))
 # Chosen by cross-validation, so that 0.5 is the best decision point for a document.
 POSITIVE_WEIGHT = {"isPet": 1.0, "isAnimalInjury": 2.0, "isFood": 2.0, "isNosocomial": 2.0}
 PENALTY = 0.5
@@ -29,9 +32,17 @@ def mentions_of(doc: Doc) -> list[Span]:
     return [span for span in spans if span.label_ != HUMAN and span.kb_id_ != HUMAN_ID]
 
 
+def _kind(span: Span) -> Kind:
+    """Many a stray word resembles some animal's or plant's name, so a guessed link does not do."""
+    name = fold(span.text)
+    kind = kind_of(name, span.kb_id_)
+    is_guess = any(taxon["score"] < _SURE_LINK for taxon in span._.taxa or ())
+    return kind_of(name, "") if is_guess and "isNosocomial" not in kind.categories else kind
+
+
 def describe(doc: Doc, mentions: Sequence[Span]) -> list[dict[str, list[str]]]:
     """Each mention's features in the categories that its lineage allows. A negated one has none."""
-    kinds = [kind_of(fold(span.text), span.kb_id_) for span in mentions]
+    kinds = list(map(_kind, mentions))
     described: list[dict[str, list[str]]] = [{} for _ in mentions]
     if not any(kind.categories for kind in kinds):
         return described
@@ -41,7 +52,9 @@ def describe(doc: Doc, mentions: Sequence[Span]) -> list[dict[str, list[str]]]:
         if not kind.categories or context.is_negated(start, end):
             continue
         if exposures := [c for c in kind.categories if c != "isNosocomial"]:
-            features.update(dict.fromkeys(exposures, exposure_features(context, start, end, kind)))
+            found = exposure_features(context, start, end, kind)
+            if kind.group or not _TELLING_ROLES.isdisjoint(found):
+                features.update(dict.fromkeys(exposures, found))
         if "isNosocomial" in kind.categories:
             features["isNosocomial"] = infection_features(context, start, end, kind)
     return described
