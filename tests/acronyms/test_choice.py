@@ -41,7 +41,12 @@ def ask(senses, logits, evidence=None, **settings):
 def test_frequency_decides_until_the_context_does():
     uses = [[[0, 0], [0, 0]], [[0, 0], [8, 3]]]
     assert ask(SENSES, uses, document_weight=0)[0] == ["común", "rara"]
-    assert ask(SENSES, uses, document_weight=1)[0] == ["rara", "rara"]
+    assert ask(SENSES, uses)[0] == ["rara", "rara"]
+
+
+def test_clear_context_gives_one_document_two_senses():
+    uses = [[[4, 2], [0, 0]], *[[[0, 0], [20, 3]]] * 5]
+    assert ask(SENSES, uses)[0] == ["común", *["rara"] * 5]
 
 
 def test_it_abstains_when_the_only_sense_does_not_fit():

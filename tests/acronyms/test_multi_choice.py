@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy
 import pytest
@@ -126,3 +127,9 @@ def test_the_acronym_is_located_by_characters(sentence, place):
 def test_the_macro_f1_gives_precision_one_to_a_label_never_predicted():
     scores = macro_scores([("a", "a"), ("b", "a")])
     assert scores == {"p": 0.75, "r": 0.5, "f": 0.6, "accuracy": 0.5}
+
+
+def test_zoom_widens_the_context():
+    question = Question.at("uno dos XY tres seis", 8, 10, ["sentido"])
+    assert question.context(4, 5) == ("dos ", " tres")
+    assert replace(question, zoom=2).context(4, 5) == ("uno dos ", " tres seis")

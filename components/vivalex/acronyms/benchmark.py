@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from spacy.language import Language
 
@@ -9,6 +10,7 @@ from ..errors import VivalexError
 from ..formats.sdu import Row
 from .component import AcronymDisambiguator
 from .examples import Use
+from .model import CHOICE
 from .questions import Question
 
 
@@ -51,4 +53,6 @@ def expand_rows(
         start, end = locate(row["sentence"], row["acronym"])
         candidates = candidates_of(row, dictionary)
         question = Question.at(row["sentence"], start, end, candidates)
-        yield candidates[int(pipe.model.predict([question])[:, 0].argmax())]
+        # Two widths of context err differently, so their sum beats either.
+        logits = pipe.model.predict([question]) + pipe.model.predict([replace(question, zoom=2)])
+        yield candidates[int(logits[:, CHOICE].argmax())]

@@ -37,49 +37,48 @@ def answer_uses(
     settings: Settings,
 ) -> list[Answer]:
     """An answer for each use of one acronym in a document. The model runs only where needed."""
-    beliefs = _beliefs(senses, uses, neighbours, settings)
-    answers = [_trusted(senses, belief, settings) for belief in beliefs]
-    if undecided := [i for i, answer in enumerate(answers) if answer is NO_ANSWER]:
-        odds = beliefs[undecided] / beliefs[undecided].max(1, keepdims=True)
-        kept = numpy.flatnonzero(odds.max(0) >= _HOPELESS).tolist()
-        senses = [senses[k] for k in kept]
-        candidates = tuple(sense.expansion for sense in senses)
-        logits = [model(replace(uses[i], candidates=candidates)) for i in undecided]
-        for i, own in zip(undecided, _shared(logits, settings), strict=True):
-            answers[i] = _choose(senses, beliefs[i, kept], own, settings)
+    priors = softmax(settings.prior_weight * numpy.log([sense.prior for sense in senses]))
+    chances = numpy.tile(priors, (len(uses), 1))
+    if len(senses) > 1:
+        for row, use in zip(chances, uses, strict=True):
+            row[:] = softmax(numpy.log(priors) + settings.neighbour_weight * neighbours(use))
+    answers = [_trusted(senses, row, settings) for row in _shared(chances, priors, settings)]
+    fits = {}
+    for i in (i for i, answer in enumerate(answers) if answer is NO_ANSWER):
+        chances[i], fits[i] = _read(uses[i], chances[i], model, settings)
+    shared = _shared(chances, priors, settings)
+    for i, fit in fits.items():
+        best = int(shared[i].argmax())
+        answers[i] = _answer(senses[best], shared[i, best] * fit, settings)
     return answers
 
 
-def _beliefs(
-    senses: Sequence[Sense], uses: Sequence[Question], neighbours: Scorer, settings: Settings
-) -> NDArray:
-    """For each use, the chance of each sense before the model has read anything."""
-    if len(senses) == 1:
-        return numpy.ones((len(uses), 1))
-    priors = settings.prior_weight * numpy.log([sense.prior for sense in senses])
-    evidence = settings.neighbour_weight * _shared(list(map(neighbours, uses)), settings)
-    return numpy.array([softmax(priors + own) for own in evidence])
+def _shared(chances: NDArray, priors: NDArray, settings: Settings) -> NDArray:
+    """The other uses shift each one's prior, so clear context can still give a second sense."""
+    if len(chances) == 1:
+        return chances
+    others = (chances.sum(0) - chances) / (len(chances) - 1)
+    weights = chances * (1 + settings.document_weight * (others / priors - 1)) + 1e-300
+    return weights / weights.sum(1, keepdims=True)
 
 
-def _shared(uses: list[NDArray], settings: Settings) -> NDArray:
-    scores = numpy.array(uses, "float64")
-    return scores + settings.document_weight * (scores.mean(0) - scores)
+def _read(
+    use: Question, before: NDArray, model: Scorer, settings: Settings
+) -> tuple[NDArray, float]:
+    """The senses' chances once the model has read them, and the chance that any of them fits."""
+    kept = numpy.flatnonzero(before >= _HOPELESS * before.max()).tolist()
+    logits = model(replace(use, candidates=tuple(use.candidates[k] for k in kept)))
+    logits, after = logits.astype("float64"), numpy.zeros_like(before)
+    after[kept] = softmax(logits[:, CHOICE] / settings.temperature + numpy.log(before[kept]))
+    odds = (1 - settings.unknown_sense) * (after[kept] @ numpy.exp(logits[:, FIT])) / _TRAINING_ODDS
+    return after, odds / (odds + settings.unknown_sense)
 
 
-def _trusted(senses: Sequence[Sense], belief: NDArray, settings: Settings) -> Answer:
-    best = int(belief.argmax())
-    if belief[best] < settings.trusted_chance or senses[best].count < settings.trusted_count:
-        return NO_ANSWER
-    return _answer(senses[best], belief[best] * (1 - settings.unknown_sense), settings)
-
-
-def _choose(
-    senses: Sequence[Sense], belief: NDArray, logits: NDArray, settings: Settings
-) -> Answer:
-    chances = softmax(logits[:, CHOICE] / settings.temperature + numpy.log(belief + 1e-12))
-    fit = (1 - settings.unknown_sense) * (chances @ numpy.exp(logits[:, FIT])) / _TRAINING_ODDS
+def _trusted(senses: Sequence[Sense], chances: NDArray, settings: Settings) -> Answer:
     best = int(chances.argmax())
-    return _answer(senses[best], chances[best] * fit / (fit + settings.unknown_sense), settings)
+    if chances[best] < settings.trusted_chance or senses[best].count < settings.trusted_count:
+        return NO_ANSWER
+    return _answer(senses[best], chances[best] * (1 - settings.unknown_sense), settings)
 
 
 def _answer(sense: Sense, score: float, settings: Settings) -> Answer:

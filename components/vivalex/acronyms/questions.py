@@ -26,6 +26,7 @@ class Question:
     after: str
     candidates: tuple[str, ...]
     known: tuple[str, ...]
+    zoom: int = 1  # multiplies the context that the model reads
 
     @classmethod
     def at(cls, text: str, start: int, end: int, candidates: Sequence[str]) -> Self:
@@ -34,6 +35,7 @@ class Question:
 
     def context(self, before: int, after: int) -> tuple[str, str]:
         """At most so many characters each side, without half words at the far ends."""
+        before, after = before * self.zoom, after * self.zoom
         left, right = self.before[-before - 1 :], self.after[: after + 1]
         if len(left) > before:
             left = re.sub(r"^\S*\s", "", left)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Settings:
-    threshold: float = 0.4
+    threshold: float = 0.5
     translate: bool = False
     prior_weight: float = 1.0
     neighbour_weight: float = 0.2
