@@ -58,7 +58,7 @@ def main(
     output: Path,
     tokenizer: str = "FacebookAI/xlm-roberta-base",
     model: str | None = None,
-    count: int = 50,
+    count: int = 80,
     layers: int = 12,
 ) -> None:
     threadpool_limits(1)

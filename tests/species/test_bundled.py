@@ -79,3 +79,9 @@ def test_it_works_under_the_stock_tokenizer_and_yields_to_entities(bundled):
     doc = nlp("Coinfección VIH-VHC y urocultivo con Escherichia coli")
     assert [(e.text, e.label_) for e in doc.ents] == [("VIH-VHC", "SPECIES"), ("coli", "DRUG")]
     assert [span.text for span in doc.spans["living"]] == ["VIH-VHC", "Escherichia coli"]
+
+
+def test_settled_words_need_no_window(bundled):
+    text = "El paciente llega esta mañana con un dolor muy intenso y continuo, de tipo cólico"
+    assert bundled.get_pipe("species_ner").reader.plan(text.split())[0] == []
+    assert found(bundled, text) == ["paciente"]

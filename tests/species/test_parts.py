@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vivalex.species import edges, tags
-from vivalex.species.memory import Memory
+from vivalex.species.memory import FOLLOWER, Memory
 from vivalex.species.passages import passages
 from vivalex.species.swapping import Swapper
 from vivalex.species.windows import around, split
@@ -105,3 +105,12 @@ def test_a_case_does_not_see_the_names_that_only_it_has():
     memory.add(["perro"], [Mention(0, 1, "SPECIES")], "b")
     found = memory.phrases().find(["gato", "perro"], [0, 1], memory.private_phrases()["a"])
     assert [start for start, _, _ in found] == [1]
+
+
+def test_only_common_words_with_a_settled_part_have_a_habit():
+    memory, words = Memory(), ["paciente", "virus", "tipo", "virus", "zika", "tipo", "tipo"]
+    mentions = [Mention(0, 1, "HUMAN"), Mention(1, 3, "SPECIES"), Mention(3, 5, "SPECIES")]
+    for case in range(10):
+        memory.add(words, mentions, case)
+    memory.add(["gato"], [Mention(0, 1, "SPECIES")], 0)
+    assert memory.habits() == {"paciente": tags.BEGIN["HUMAN"], "tipo": FOLLOWER}

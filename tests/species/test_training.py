@@ -56,7 +56,7 @@ def test_the_filter_drops_stop_words_numbers_and_punctuation(toy_encoder, drop, 
 def test_the_settings_decide_what_the_encoder_reads(toy_encoder):
     def read(text, **settings):
         reader = trained(toy_encoder, steps=0, **settings)[0].get_pipe("species_ner").reader
-        return reader.windows(Words(text).words)
+        return reader.plan(Words(text).words)[0]
 
     text = "1 " * 30 + "perro"
     assert [w.core for w in read(text, before=2)] == [range(28, 31)]

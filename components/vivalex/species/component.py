@@ -80,7 +80,7 @@ class SpeciesRecognizer(EncoderPipe):
         self, vocab: Vocab, model: Model, name: str, scorer: Callable | None, settings: Settings
     ) -> None:
         super().__init__(vocab, model, name, scorer, settings)
-        self.reader = Reader(model, settings, FirstPass(), Gazetteer(), Phrases({}))
+        self.reader = Reader(model, settings, FirstPass(), Gazetteer(), Phrases({}), {})
         self.teacher = Teacher()
         for label in self.labels:
             vocab.strings.add(label)
@@ -96,7 +96,10 @@ class SpeciesRecognizer(EncoderPipe):
     def _find(self, text: Words) -> list[Mention]:
         logits = numpy.zeros((len(text.words), tags.OUTPUTS), "float32")
         logits[:, 0] = 20  # a word outside every window is no mention
-        for batch in minibatch(self.reader.windows(text.words), _WINDOWS_AT_ONCE):
+        windows, settled = self.reader.plan(text.words)
+        for position, tag in settled.items():
+            logits[position, [0, tag]] = 0, 20
+        for batch in minibatch(windows, _WINDOWS_AT_ONCE):
             rows = self.model.ops.to_numpy(self.model.predict(batch))
             for window, own in zip(batch, _cores(batch), strict=True):
                 logits[window.core.start : window.core.stop] = rows[own]
@@ -172,7 +175,12 @@ class SpeciesRecognizer(EncoderPipe):
         first_pass = FirstPass.fit(memory.uses, memory.uses_in_mentions)
         seen = memory.phrases() if self.settings.mark_seen else Phrases({})
         self.reader = Reader(
-            self.model, self.settings, first_pass, Gazetteer.from_names(known), seen
+            self.model,
+            self.settings,
+            first_pass,
+            Gazetteer.from_names(known),
+            seen,
+            memory.habits(),
         )
 
     def get_state(self) -> dict[str, Any]:
@@ -181,13 +189,19 @@ class SpeciesRecognizer(EncoderPipe):
             "first_pass": self.reader.first_pass.get_state(),
             "gazetteer": self.reader.gazetteer.get_state(),
             "seen": self.reader.seen.values,
+            "habits": self.reader.habits,
         }
 
     def set_state(self, state: dict[str, Any]) -> None:
         super().set_state(state)
         first_pass, gazetteer = FirstPass(**state["first_pass"]), Gazetteer(**state["gazetteer"])
         self.reader = Reader(
-            self.model, self.settings, first_pass, gazetteer, Phrases(state["seen"])
+            self.model,
+            self.settings,
+            first_pass,
+            gazetteer,
+            Phrases(state["seen"]),
+            state["habits"],
         )
 
 

@@ -1,8 +1,9 @@
 """From words to encoder windows, with each distinct word analysed once."""
 
+from bisect import bisect_left
 from collections.abc import Container, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from thinc.api import Model
 
@@ -10,6 +11,7 @@ from ..caching import remember
 from ..encoder import Pieces, boundary_ids, get_tokenizer
 from ..text import fold
 from .first_pass import FirstPass
+from .memory import FOLLOWER
 from .names import NAME_MARKS, UNKNOWN, Gazetteer
 from .phrases import Phrases
 from .settings import Settings
@@ -35,14 +37,17 @@ class Reader:
         first_pass: FirstPass,
         gazetteer: Gazetteer,
         seen: Phrases,
+        habits: dict[str, int],
     ) -> None:
         self.model, self.settings = model, settings
         self.first_pass, self.gazetteer, self.seen = first_pass, gazetteer, seen
+        self.habits = habits
         self._words: dict[str, Word] = {}
         self._pieces: dict[str, list[int]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Reader, (self.model, self.settings, self.first_pass, self.gazetteer, self.seen)
+        learned = self.first_pass, self.gazetteer, self.seen, self.habits
+        return Reader, (self.model, self.settings, *learned)
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -52,34 +57,55 @@ class Reader:
     def _boundaries(self) -> tuple[int, int]:
         return boundary_ids(self._tokenizer)
 
-    def windows(
-        self,
-        words: list[str],
-        also: Iterable[int] = (),
-        hidden: Container[str] = (),
-        slack: tuple[int, int] = (0, 0),
-    ) -> list[Window]:
-        """Windows over the words that pass the first pass, and over the positions in `also`.
+    def plan(self, words: list[str]) -> tuple[list[Window], dict[int, int]]:
+        """The windows that the encoder must read, and the tags that are known without it."""
+        folded, marks, wanted, matched = self._survey(words, ())
+        if not self.settings.first_pass:
+            return self._windows(words, folded, marks, sentences(words)), {}
+        positions, ranges, tags = sorted(wanted), [], {}
+        for start, end in around(positions, self.settings.before, self.settings.after, len(words)):
+            own = positions[bisect_left(positions, start) : bisect_left(positions, end)]
+            habits = {i: self.habits.get(folded[i]) for i in own}
+            if all(habits.values()):
+                tags.update(habits)
+            elif any(habit != FOLLOWER or i in matched for i, habit in habits.items()):
+                ranges.append((start, end))
+        return self._windows(words, folded, marks, ranges), cast(dict[int, int], tags)
 
-        `slack` reads so many more words before and after each.
-        """
+    def training_windows(
+        self, words: list[str], also: Iterable[int], hidden: Container[str], slack: tuple[int, int]
+    ) -> list[Window]:
+        """Around every word that passes, and those in `also`, with `slack` more words each side."""
+        folded, marks, wanted, _ = self._survey(words, hidden)
+        before, after = self.settings.before + slack[0], self.settings.after + slack[1]
+        if self.settings.first_pass:
+            ranges = around(sorted(wanted.union(also)), before, after, len(words))
+        else:
+            ranges = sentences(words)
+        return self._windows(words, folded, marks, ranges)
+
+    def _survey(
+        self, words: list[str], hidden: Container[str]
+    ) -> tuple[list[str], list[int], set[int], set[int]]:
+        """Folded words, their marks, the positions worth reading, and those of known phrases."""
         known = self._words.get
         analysed = [known(word) or self._analyse(word) for word in words]
         folded, marks = [word.folded for word in analysed], [word.mark for word in analysed]
-        wanted = {i for i, word in enumerate(analysed) if word.is_candidate}.union(also)
         starts = [i for i, word in enumerate(analysed) if word.starts_phrase]
+        matched = set[int]()
         for start, end, mark in self.gazetteer.phrases.find(folded, starts):
             marks[start:end] = [mark] * (end - start)
-            wanted.update((start, end - 1))
+            matched.update((start, end - 1))
         for start, end, begin in self.seen.find(folded, starts, hidden):
             for i in range(start, end):
                 marks[i] += NAME_MARKS * (begin + (i > start))
-            wanted.update((start, end - 1))
-        if self.settings.first_pass:
-            before, after = self.settings.before + slack[0], self.settings.after + slack[1]
-            ranges = around(sorted(wanted), before, after, len(words))
-        else:
-            ranges = sentences(words)
+            matched.update((start, end - 1))
+        wanted = matched.union(i for i, word in enumerate(analysed) if word.is_candidate)
+        return folded, marks, wanted, matched
+
+    def _windows(
+        self, words: list[str], folded: list[str], marks: list[int], ranges: list[tuple[int, int]]
+    ) -> list[Window]:
         shown = folded if self.settings.fold else words
         return [w for start, end in ranges for w in self._cover(shown, marks, start, end)]
 

@@ -52,7 +52,7 @@ class Teacher:
         words, mentions = self._swap(words, mentions, reader.settings.swap_rate)
         targets, counted = tags.encode(mentions, len(words))
         also = [*(mention.start for mention in mentions), *_false_alarms(words, reader)]
-        for window in reader.windows(words, also, self._private.get(case, ()), _SLACK):
+        for window in reader.training_windows(words, also, self._private.get(case, ()), _SLACK):
             seen = slice(window.start, window.start + len(window.word_lengths))
             if not (self._is_easy(words[seen], reader) and random.random() < _EASY_SKIP_RATE):
                 yield Lesson(window, targets[seen], counted[seen])
