@@ -19,8 +19,9 @@ from vivalex.formats.atomic import replacing
 def main(model: str, cases: Path, assets: Path, vectors: Path, uses: Path, output: Path) -> None:
     train, dev = cases / "train", cases / "dev.spacy"
     steps: dict[str, Callable[[Path], None]] = {
-        "species": lambda out: evaluate_species.main(model, cases, out),
+        # First, so that its loading time includes the taxonomy's.
         "linker": lambda out: evaluate_linker.main(model, train, dev, out),
+        "species": lambda out: evaluate_species.main(model, cases, out),
         "categories": lambda out: evaluate_categories.main(model, train, dev, out, vectors),
         "sdu": lambda out: evaluate_sdu.main(model, assets / "sdu22-ad.zip", out),
         "senses": lambda out: evaluate_senses.main(model, uses, out),
