@@ -1,5 +1,6 @@
 """Words a second on one core: our pipeline, a base-size RoBERTa, and spaCy's own ner."""
 
+import gc
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -22,6 +23,7 @@ from vivalex.tokenizer import blank
 Runner = Callable[[list[str]], object]
 ACRONYM_COMPONENTS = ["acronym_detector", "acronym_disambiguator"]
 ROUNDS = 5
+WARM_UP_CASES = 500
 
 
 def roberta(tokenizer_name: str, layers: int) -> Runner:
@@ -65,7 +67,9 @@ def main(
     torch.set_num_threads(1)
     gold = list(read_docs(blank(), cases / "dev.spacy"))
     texts = [doc.text for doc in gold[:: max(len(gold) // count, 1)]]
-    warm_up = [doc.text for doc in read_docs(blank(), cases / "train" / "tune.spacy")]
+    # Training cases would not do: their names are all known, and open none of the linker's indexes.
+    unlabelled = [row["text"] for row in srsly.read_jsonl(cases / "unlabelled.jsonl")]
+    warm_up = unlabelled[:: max(len(unlabelled) // WARM_UP_CASES, 1)]
     pipelines = {
         "species": vivalex.load(model=model, exclude=ACRONYM_COMPONENTS),
         "whole": vivalex.load(model=model),
@@ -74,6 +78,7 @@ def main(
     runners = {name: piped(nlp, warm_up) for name, nlp in pipelines.items()}
     runners["roberta"] = roberta(tokenizer, layers)
     seconds = dict.fromkeys(runners, 0.0)
+    gc.freeze()  # or one runner would pay for sweeping the objects of all the others
     # Taking turns gives each the same share of whatever else the machine is doing.
     for part in filter(None, (texts[i::ROUNDS] for i in range(ROUNDS))):
         for name, run in runners.items():
