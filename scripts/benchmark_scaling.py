@@ -47,7 +47,11 @@ def annotate(texts: Iterable[str], model: str | None) -> dict[str, float]:
     if status:
         raise VivalexError("vivalex annotate failed. See its message above.")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return {"seconds": round(seconds, 2), "peak_mb": round(megabytes)}
+    return {
+        "seconds": round(seconds, 2),
+        "processor_seconds": round(usage.ru_utime + usage.ru_stime, 2),
+        "peak_mb": round(megabytes),
+    }
 
 
 def main(
@@ -63,7 +67,7 @@ def main(
         f"{length * 10} characters": annotate([long * 10], model),
     }
     for name, row in figures.items():
-        print(f"{name:<20} {row['seconds']:>8} s {row['peak_mb']:>6} MB")
+        print(f"{name:<20}", *(f"{key} {value}" for key, value in row.items()), sep="  ")
     srsly.write_json(output, figures)
 
 
