@@ -50,7 +50,15 @@ def test_a_genus_takes_the_next_word_only_if_that_is_its_species():
 
 
 @pytest.mark.parametrize(
-    ("text", "kept"), [("gripe A y", 2), ("gripe A", 2), ("Proteus resistente a la", 2), ("de", 1)]
+    ("text", "kept"),
+    [
+        ("gripe A y", 2),
+        ("gripe A", 2),
+        ("Proteus resistente a la", 2),
+        ("de", 1),
+        ("meningococo serogrupo Y", 3),
+        ("VIH grupo O y", 3),
+    ],
 )
 def test_a_dangling_end_is_trimmed(text, kept):
     words = text.split()

@@ -13,6 +13,7 @@ from .tags import BEGIN, TAGS
 from .words import Mention
 
 _DANGLING = re.compile("[you]|del?|el|la|l[ao]s|con|por|en|para|[-,/(:;.]")
+_BEFORE_A_LETTER = re.compile("(?:sero|sub|geno)?(?:grupo|tipo)|antigeno")
 _SUSCEPTIBLE = ("sensible", "sensibles")
 _BEFORE_A_DRUG = (*_SUSCEPTIBLE, "resistente", "resistentes")
 _CERTAIN = 30.0  # as a logit
@@ -31,9 +32,7 @@ def join_binomials(words: list[str], logits: NDArray) -> None:
 def trimmed(mention: Mention, words: list[str]) -> Mention:
     """Without a dangling end, as in `gripe A y`."""
     start, end, label = mention
-    while end - start > 1 and (
-        _DANGLING.fullmatch(fold(words[end - 1])) or _awaits_drug(words, end - 2)
-    ):
+    while end - start > 1 and _dangles(words, end - 1):
         end -= 1
     return Mention(start, end, label)
 
@@ -44,6 +43,13 @@ def bare_name(mention: Mention, words: list[str]) -> Iterator[Mention]:
         if fold(words[i]) in _SUSCEPTIBLE and _awaits_drug(words, i):
             yield trimmed(mention._replace(end=i), words)
             return
+
+
+def _dangles(words: list[str], i: int) -> bool:
+    word = fold(words[i])
+    if len(word) == 1 and word.isalpha() and _BEFORE_A_LETTER.fullmatch(fold(words[i - 1])):
+        return False  # `serogrupo Y`
+    return bool(_DANGLING.fullmatch(word)) or _awaits_drug(words, i - 1)
 
 
 def _awaits_drug(words: list[str], i: int) -> bool:
