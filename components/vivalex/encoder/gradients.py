@@ -69,11 +69,30 @@ def apply_gradients(model: Model, optimizer: Optimizer, clip: float, head_rate: 
     """One optimizer step. The layers outside the backbone learn `head_rate` times faster."""
     if clip:
         clip_global_norm(model, clip)
-    for node in model.walk():
-        for shim in node.shims:
+    if is_on_gpu(model):
+        _step_together(model, optimizer)
+    else:
+        for shim in (shim for node in model.walk() for shim in node.shims):
             shim.finish_update(optimizer)
     for node, name in _thinc_gradients(model):
         weights, _ = optimizer(
             (node.id, name), node.get_param(name), node.get_grad(name), lr_scale=head_rate
         )
         node.set_param(name, weights)
+
+
+def _step_together(model: Model, optimizer: Optimizer) -> None:
+    """Update torch's tensors as one: starting kernels for each takes longer than the step."""
+    import torch
+
+    learning = [p for p in _torch_parameters(model) if p.grad is not None]
+    if not learning:
+        return
+    weights = torch.cat([p.data.flatten() for p in learning])
+    gradient = torch.cat([p.grad.flatten() for p in learning])
+    updated, _ = optimizer((model.id, "torch"), torch2xp(weights), torch2xp(gradient))
+    parts = xp2torch(updated, device=weights.device).split([p.numel() for p in learning])
+    torch._foreach_copy_(
+        [p.data for p in learning], [new.view_as(p) for new, p in zip(parts, learning, strict=True)]
+    )
+    torch._foreach_zero_([p.grad for p in learning])

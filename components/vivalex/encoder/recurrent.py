@@ -36,9 +36,6 @@ class Network(nn.Module):
         return torch.from_numpy(mark_parts()).to(self.marks.device) @ self.marks
 
     def forward(self, ids: torch.Tensor, marks: torch.Tensor, lengths: list[int]) -> torch.Tensor:
-        for lstm in self.modules():
-            if isinstance(lstm, nn.LSTM):
-                lstm.flatten_parameters()  # cuDNN wants one buffer, and thinc's update splits it
         words = self.words(ids)
         if self.training:  # a word that is left out makes the network trust its marks
             words = words * (torch.rand(len(ids), 1, device=ids.device) > self.dropout / 3)

@@ -1,5 +1,6 @@
 """The training encoder: a Hugging Face model in spacy-transformers' thinc wrapper."""
 
+from bisect import bisect_left, insort
 from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
@@ -160,14 +161,13 @@ def _pack(lengths: list[int]) -> tuple[list[int], int, int]:
     """Lay sequences end to end in rows, to train on little padding: starts, rows, row length."""
     # Few distinct shapes, because the processor's kernels are compiled and kept for each.
     width = -(-max(lengths) // _ROW_LENGTH) * _ROW_LENGTH
-    starts, used = [0] * len(lengths), list[int]()
+    starts, rooms = [0] * len(lengths), list[tuple[int, int]]()  # each row's room and number
     for i in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
-        row = next((r for r, n in enumerate(used) if n + lengths[i] <= width), len(used))
-        if row == len(used):
-            used.append(0)
-        starts[i] = row * width + used[row]
-        used[row] += lengths[i]
-    return starts, len(used), width
+        tightest = bisect_left(rooms, (lengths[i], 0))
+        room, row = rooms.pop(tightest) if tightest < len(rooms) else (width, len(rooms))
+        starts[i] = (row + 1) * width - room
+        insort(rooms, (room - lengths[i], row))
+    return starts, len(rooms), width
 
 
 def _convert_inputs(wrapper: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
@@ -176,19 +176,20 @@ def _convert_inputs(wrapper: Model, inputs: Any, is_train: bool) -> tuple[ArgsKw
     device = network.device
     lengths = [len(pieces.ids) for pieces in batch]
     starts, rows, width = _pack(lengths)
-    slots = torch.cat([torch.arange(s, s + n) for s, n in zip(starts, lengths, strict=True)])
-    slots = slots.to(device)
+    owners = numpy.repeat(numpy.arange(len(batch)), lengths)
+    places = numpy.arange(len(owners)) - (numpy.cumsum(lengths) - lengths)[owners]
+    pieces = [i for each in batch for i in each.ids]
+    columns = numpy.array([pieces, owners + 1, places, numpy.array(starts)[owners] + places])
+    ids, owner, positions, slots = torch.as_tensor(columns, device=device)  # one copy to a GPU
 
     def spread(values: torch.Tensor) -> torch.Tensor:
-        grid = values.new_zeros(rows * width, *values.shape[1:], device=device)
-        return grid.index_put((slots,), values.to(device)).unflatten(0, (rows, width))
+        grid = values.new_zeros(rows * width, *values.shape[1:])
+        return grid.index_copy(0, slots, values).unflatten(0, (rows, width))
 
-    ids = torch.tensor([i for pieces in batch for i in pieces.ids], device=device)
     embeddings = spread(network.get_input_embeddings()(ids) + xp2torch(shifts, device=device))
     if is_train:
         embeddings.requires_grad_().retain_grad()
-    owner = spread(torch.arange(1, len(batch) + 1).repeat_interleave(torch.tensor(lengths)))
-    positions = torch.cat([torch.arange(n) for n in lengths])
+    owner = spread(owner)
     kwargs = {
         "inputs_embeds": embeddings,
         "position_ids": spread(positions) + first_position(network),
@@ -203,7 +204,8 @@ def _convert_inputs(wrapper: Model, inputs: Any, is_train: bool) -> tuple[ArgsKw
 
 
 def _convert_outputs(wrapper: Model, io: Any, is_train: bool) -> tuple[Any, Callable]:
-    vectors = io[1].last_hidden_state.flatten(0, 1)[wrapper.attrs.pop("slots")()].float()
+    slots = wrapper.attrs.pop("slots")()
+    vectors = io[1].last_hidden_state.flatten(0, 1).index_select(0, slots).float()
 
     def backprop(d_vectors: Any) -> ArgsKwargs:
         gradient = xp2torch(d_vectors, device=vectors.device)

@@ -15,6 +15,7 @@ from .examples import Use
 
 _MARGIN = 200
 _SAME_SENSE = 0.85
+_USES_OF_AN_ONLY_SENSE = 2
 
 
 class UseFinder:
@@ -66,18 +67,20 @@ def thin_out(uses: Iterable[Use], inventory: Inventory, rng: random.Random) -> l
     by_sense = defaultdict(list)
     for use in uses:
         by_sense[use.text[use.start : use.end], use.expansion].append(use)
-    expansions = sorted({expansion for _, expansion in by_sense})
+    expansions = defaultdict(list)
+    for expansion in sorted({expansion for _, expansion in by_sense}):
+        expansions[squash(expansion)[:1]].append(expansion)
     kept = []
     for (acronym, _), own in by_sense.items():
         senses = inventory.senses(acronym)
         if len(senses) > 1:
-            limit = 2 + int(4 * sum(sense.count for sense in senses[1:]) ** 0.6)
+            limit = 10 + int(10 * sum(sense.count for sense in senses[1:]) ** 0.6)
             kept += rng.sample(own, min(len(own), limit))
-        elif rng.random() < 0.4:
-            # A stranger from the same field teaches the model when nothing fits.
-            use = rng.choice(own)
-            strangers = rng.sample(expansions, rng.randrange(2))
-            kept.append(use._replace(candidates=sorted({use.expansion, *strangers})))
+        else:
+            # A stranger with the same first letter teaches the model when nothing fits.
+            for use in rng.sample(own, min(len(own), _USES_OF_AN_ONLY_SENSE)):
+                stranger = rng.choice(expansions[squash(use.expansion)[:1]])
+                kept.append(use._replace(candidates=sorted({use.expansion, stranger})))
     return kept
 
 
