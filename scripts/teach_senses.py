@@ -26,7 +26,10 @@ def main(teacher: Path, examples: list[Path], gpu: int = -1, scale: int = 1) -> 
         taught = []
         for uses in spacy.util.minibatch(read_uses(path), QUESTIONS_AT_ONCE):
             questions = [
-                replace(Question.at(u.text, u.start, u.end, sorted(set(u.candidates))), context_scale=scale)
+                replace(
+                    Question.at(u.text, u.start, u.end, sorted(set(u.candidates))),
+                    context_scale=scale,
+                )
                 for u in uses
             ]
             logits = pipe.model.ops.to_numpy(pipe.model.predict(questions)).astype("float64")

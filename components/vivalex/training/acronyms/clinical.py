@@ -62,6 +62,13 @@ class UseFinder:
         )
 
 
+def cropped(use: Use) -> Use:
+    """The `use` without the text that is too far away to be read."""
+    cut = max(use.start - _MARGIN, 0)
+    text = use.text[cut : use.end + _MARGIN]
+    return use._replace(text=text, start=use.start - cut, end=use.end - cut)
+
+
 def thin_out(uses: Iterable[Use], inventory: Inventory, rng: random.Random) -> list[Use]:
     """Keep more uses of the acronyms that are both common and ambiguous."""
     by_sense = defaultdict(list)
