@@ -28,6 +28,7 @@ class Grammar:
         own = lists.words("function_words.txt")
         self.skipped_words = own.union(words("foreign_function_words"))
         self.emphatic = frozenset(words("emphatic"))
+        self.determiners = frozenset(words("determiners"))
         self.function_words = own | self.emphatic
         self.before_numerals = frozenset(words("before_numerals"))
         self.after_numerals = frozenset(words("after_numerals"))
@@ -35,6 +36,8 @@ class Grammar:
         self.greek_letters = pattern("greek_letters")
         self.dotted_words, self.introducers = words("dotted_words"), words("introducers")
         self.added_vowel, self.linking_words = words("added_vowel"), words("linking_words")
+        self.term_links = frozenset(words("term_links"))
+        self.numbered_nouns = words("numbered_nouns")
         self.noun_is_last = "noun last" in words("word_order")
         self.adjective_endings = () if self.noun_is_last else words("adjective_endings")
         self.noun_endings = words("noun_endings")
