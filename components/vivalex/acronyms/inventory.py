@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..formats.inventory import Entry, read_inventory
 from ..lang import Lists
+from ..text import folded_words
 from ..text.cache import remember
 from .grammar import Grammar, shipped_lists
 from .patterns import Patterns
@@ -19,7 +20,12 @@ USER_SHARE = 0.9  # of the prior, where a user's table and ours both know an acr
 _CAPITALS_SHARE = 0.25  # of a clipped word's count, where its capitals are also an acronym
 _SMOOTHING = 0.5
 _CLINGING = re.compile(r"^(?:[^\W\d]'|\W{1,3})|\W{1,3}$")
-_NUMBERED = re.compile(r"([A-Z]{2,})-(\d\d?|I{1,3})")
+NUMBERED = re.compile(r"([A-Z]{2,})(?:-(\d\d?|I{1,3})|(\d{1,3}))")
+_ZERO_FOR_O = re.compile(r"(?<=[A-Za-z])0(?=[23]$)|(?<=H2)0$")
+_DOUBLED = re.compile(r"([A-Z])\1(?!\1)([A-Z])\2")
+# Short and rare stems are mostly chance: `PL-7` is an antibody, and no seventh lumbar puncture.
+_SURE_LETTERS, _SURE_COUNT = 4, 20
+_GLUED_PRIOR = 0.95  # a stem without a hyphen needs more, since genes are spelt so too
 
 
 class Sense(NamedTuple):
@@ -90,7 +96,8 @@ class Inventory:
 
     `shorthand` are clipped words, which come in any letter case, and `patterns` those that count
     only in some places. `abbreviations` are units and titles, marked on request.
-    Senses that differ only in `linking` words are one.
+    Senses that differ only in `linking` words are one. Where `numbered_nouns` are given, a short
+    acronym's rare sense takes a number only if it starts with one of them.
     """
 
     def __init__(
@@ -102,10 +109,11 @@ class Inventory:
         patterns: Patterns | None = None,
         user: Iterable[Entry] = (),
         linking: Container[str] = (),
+        numbered_nouns: Iterable[str] = (),
     ) -> None:
         self.entries, self.abbreviations = tuple(entries), tuple(abbreviations)
         self.shorthand, self.user, self.linking = tuple(shorthand), tuple(user), linking
-        self.patterns = patterns or Patterns()
+        self.patterns, self.numbered_nouns = patterns or Patterns(), frozenset(numbered_nouns)
         self._ours = _Table(self.entries + self.abbreviations)
         self._any_case = {key for entry in self.shorthand for key in self._add_shorthand(entry)}
         self._theirs = _Table(self.user)
@@ -129,12 +137,14 @@ class Inventory:
                 sense = row["acronym"], row["expansion"], int(row["count"]), row["origin"]
                 yield Entry(*sense, row.get("original") or "")
 
+        grammar = Grammar(lists)
         return Inventory(
             read("senses", "imported_senses"),
             abbreviations=read("abbreviations"),
             shorthand=read("shorthand", "imported_shorthand"),
             patterns=Patterns(lists.rows("patterns.tsv")),
-            linking=Grammar(lists).linking_words,
+            linking=grammar.linking_words,
+            numbered_nouns=grammar.numbered_nouns,
         )
 
     @staticmethod
@@ -146,7 +156,7 @@ class Inventory:
     def extended(self, user: Sequence[Entry], *, replace: bool = False) -> "Inventory":
         """With the `user`'s entries on top of ours, or with `replace` in their place."""
         if replace:
-            return Inventory(user=user, linking=self.linking)
+            return Inventory(user=user, linking=self.linking, numbered_nouns=self.numbered_nouns)
         user = (*self.user, *user)
         return Inventory(
             self.entries,
@@ -155,6 +165,7 @@ class Inventory:
             patterns=self.patterns,
             user=user,
             linking=self.linking,
+            numbered_nouns=self.numbered_nouns,
         )
 
     def senses(self, acronym: str) -> tuple[Sense, ...]:
@@ -176,10 +187,30 @@ class Inventory:
         # Another tokenizer may leave a sign or an article on the acronym: `VIH+`, `L'ARS`.
         if senses := self._look_up(form) or self._look_up(_CLINGING.sub("", form)):
             return senses
-        if numbered := _NUMBERED.fullmatch(form):  # `IL-28`
-            stem, number = numbered.groups()
-            return tuple(_numbered(sense, number) for sense in self._look_up(stem))
+        if doubled := _DOUBLED.fullmatch(form):  # `FFAA` is the plural of `FA`
+            return self._look_up(doubled[1] + doubled[2])
+        if "0" in form and (senses := self._look_up(_ZERO_FOR_O.sub("O", form))):  # `Fi02`
+            return senses
+        if numbered := NUMBERED.fullmatch(form):  # `IL-28`, `ECOG1`
+            stem, number, glued = numbered.groups()
+            return self._with_number(stem, number or glued, is_glued=bool(glued))
         return ()
+
+    def _with_number(self, stem: str, number: str, *, is_glued: bool) -> tuple[Sense, ...]:
+        """Those senses of the `stem` that may take a `number`."""
+        senses: Sequence[Sense] = self._look_up(stem)
+        if not self.numbered_nouns:
+            senses = () if is_glued else senses
+        elif len(stem) < _SURE_LETTERS and self._theirs.resolve(stem) is None:
+            senses = [sense for sense in senses if self._takes_number(sense, stem, is_glued)]
+        total = sum(sense.prior for sense in senses)
+        return tuple(_numbered(sense, number, total) for sense in senses)
+
+    def _takes_number(self, sense: Sense, stem: str, is_glued: bool) -> bool:
+        is_common = sense.count >= _SURE_COUNT
+        if not self.numbered_nouns.isdisjoint(folded_words(sense.expansion)[:1]):
+            return is_common or not is_glued
+        return is_common and len(stem) > 2 and not (is_glued and sense.prior < _GLUED_PRIOR)
 
     def _look_up(self, form: str) -> tuple[Sense, ...]:
         our_key, their_key = self._ours.resolve(form), self._theirs.resolve(form)
@@ -215,8 +246,9 @@ class Inventory:
         return len(self._ours.exact.keys() | self._theirs.exact.keys())
 
 
-def _numbered(sense: Sense, number: str) -> Sense:
+def _numbered(sense: Sense, number: str, total: float) -> Sense:
     return sense._replace(
+        prior=sense.prior / total,
         expansion=f"{sense.expansion} {number}",
         original=sense.original and f"{sense.original} {number}",
     )

@@ -3,7 +3,7 @@
 import re
 
 from ...text import WORD_CHAR
-from ..inventory import Inventory
+from ..inventory import NUMBERED, Inventory
 from .shapes import can_be_said
 
 _END = rf"(?!{WORD_CHAR}|[.,/]\d)"
@@ -44,7 +44,9 @@ def compound_end(text: str, word: str, end: int, inventory: Inventory) -> int:
         return end
     if tail := _TAIL.match(text, end):
         # Where only the first part has a sense, it is worth more alone.
-        return tail.end() if word not in inventory or word + tail[0] in inventory else end
+        whole = word + tail[0]
+        is_one = word not in inventory or whole in inventory or NUMBERED.fullmatch(whole)
+        return tail.end() if is_one else end
     if part := _NEXT_PART.match(text, end):
         is_unknown = part[1].isupper() and word not in inventory and part[1] not in inventory
         if inventory.has_spelling(word + part[0]) or (is_unknown and not can_be_said(word)):
