@@ -26,6 +26,11 @@ _MAX_SHORT = 16
 _SAME_SENSE = 0.88
 _CLOSE_FIT = 0.65
 _REORDERED_SLACK = 0.6
+_LOOSE_FIT = 0.55
+_SAME_WORDING = 0.05
+_MAX_QUALIFIERS = 3
+_WELL_KNOWN = 100  # uses of an acronym's commonest sense
+_STEM = 5
 
 # Bounded and possessive, so that a run of brackets takes linear time.
 _PLAIN = rf"[^()\[\]]{{0,{MAX_CHARS}}}+"
@@ -79,6 +84,10 @@ def _cost_limit(form: str, letters: str, *, is_known: bool) -> float:
     if sum(map(str.isupper, form)) < 2:
         return 0.8 + 0.35 * min(len(letters), 5)
     return 1.0 + 0.35 * len(letters) if is_known else 1.15 + 0.6 * len(letters)
+
+
+def _shares_stem(words: str, other: str) -> bool:
+    return any(word[:_STEM] in other for word in words.split() if len(word) >= _STEM)
 
 
 class DefinitionFinder:
@@ -184,7 +193,15 @@ class DefinitionFinder:
         fit = self._fit(form, words, limit)
         if fit.cost == inf:
             return None
+        if fit.cost > _CLOSE_FIT and (bare := self._without_qualifiers(form, words, fit.first)):
+            fit, last = bare
+            phrase, words = phrase[: words[last].start].rstrip(_PADDING + ",-"), words[:last]
+            end = offset + len(phrase)
+        elif fit.cost > _LOOSE_FIT and self._is_other_thing(form, words[fit.first :]):
+            return None
         first = self._with_head_noun(form, words, fit.first)
+        if fit.cost > _LOOSE_FIT and self._lacks_noun(form, words, first):
+            first -= 1
         if whole and not all(word.is_function for word in words[:first]):
             return None
         begin = self._start_of_name(phrase, words[first].start, start)
@@ -208,7 +225,9 @@ class DefinitionFinder:
             subscripted = fit_subscripted(form, words, limit, self.grammar.symbols)
             fit = min(fit, fit_turned(form, words, limit), subscripted)
         known = self._known_sense(form, words)
-        if known and (fit.cost > _CLOSE_FIT or known.first < fit.first and known.cost < 0.05):
+        if known and (
+            fit.cost > _CLOSE_FIT or known.first < fit.first and known.cost < _SAME_WORDING
+        ):
             return known
         if fit.cost > 1 and form.isupper() and len(letters) > 1 + self.grammar.noun_is_last:
             reordered = fit_in_any_order(letters, words, self.grammar.added_vowel)
@@ -237,6 +256,43 @@ class DefinitionFinder:
             ):
                 return index
         return first
+
+    def _lacks_noun(self, form: str, words: list[PhraseWord], first: int) -> bool:
+        """`hipertérmica intraperitoneal (HIPEC)` needs the `quimioterapia` before it."""
+        return (
+            0 < first < len(words) - 1
+            and words[first].text[3:].endswith(self.grammar.adjective_endings)
+            and words[first - 1].text[3:].endswith(self.grammar.noun_endings)
+            and not any(
+                fold(sense.expansion).startswith(words[first].text)
+                for sense in self.inventory.senses(form)
+            )
+        )
+
+    def _without_qualifiers(
+        self, form: str, words: list[PhraseWord], first: int
+    ) -> tuple[Fit, int] | None:
+        """A listed sense before the last few words, and the place of the first of those. After
+        `arteria cerebral media izquierda (ACM)`, the note may go on to the `ACM derecha`."""
+        if self.grammar.noun_is_last or form not in self.inventory:
+            return None
+        for last in reversed(range(max(first + 1, len(words) - _MAX_QUALIFIERS), len(words) + 1)):
+            known = None if words[last - 1].is_function else self._known_sense(form, words[:last])
+            if known and known.cost < _SAME_WORDING:
+                return (known, last) if last < len(words) and not words[last].is_part else None
+        return None
+
+    def _is_other_thing(self, form: str, words: list[PhraseWord]) -> bool:
+        """Beside a well-known acronym, words that share nothing with its senses and fit loosely
+        only say what kind it is: `autoinmunidad (ANA)`, `TC (torácica)`."""
+        senses = self.inventory.senses(form)
+        if not senses or senses[0].count < _WELL_KNOWN or sum(map(str.isupper, form)) < 2:
+            return False
+        own = [word.text for word in words if not word.is_function]
+        if self.grammar.noun_is_last or sorted(word[0] for word in own) == sorted(squash(form)):
+            return False
+        names = " ".join(fold(f"{sense.expansion} {sense.original}") for sense in senses)
+        return not (_shares_stem(" ".join(own), names) or _shares_stem(names, " ".join(own)))
 
     def _known_sense(self, form: str, words: list[PhraseWord]) -> Fit | None:
         best, tail = None, ""
