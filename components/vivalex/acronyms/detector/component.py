@@ -103,11 +103,15 @@ class AcronymDetector(SavedState, HasInventory, Pipe):
         text, definitions = words.text, []
         if self.definitions:
             definitions = DefinitionFinder(text, finder.grammar, self.inventory).find()
+        places = finder.find(words, definitions)
         scope = Scope(definitions)
+        if self.definitions:
+            terms = finder.terms.find(words, places)
+            scope = Scope([*definitions, *(t for t in terms if not scope.at(t.short, 0))])
         given = list(doc.spans.get(ACRONYMS, ()))
         taken = {index for span in given for index in range(span.start, span.end)}
         marked = [(span, scope.at(span.text, span.end_char)) for span in given]
-        found = _whole_tokens(doc, finder.find(words, definitions))
+        found = _whole_tokens(doc, places)
         for _, group in groupby(found, key=lambda each: (each[0].start, each[0].end)):
             (span, start, end), *sharing = group
             if taken.isdisjoint(range(span.start, span.end)):

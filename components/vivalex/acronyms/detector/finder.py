@@ -9,6 +9,7 @@ from ...text import Words, fold
 from ...text.cache import WordCache
 from ...text.phrases import Phrases
 from ..definitions import Definition
+from ..definitions.unbracketed import TermFinder
 from ..grammar import Grammar
 from ..inventory import Inventory
 from ..patterns import Patterns
@@ -24,6 +25,7 @@ from .shorthand import (
 )
 from .surroundings import (
     Candidate,
+    follows_determiner,
     follows_quantity,
     has_susceptibility,
     is_heading,
@@ -67,6 +69,7 @@ class AcronymFinder:
         shorthand: bool,
     ) -> None:
         self.grammar, self.inventory = grammar, inventory
+        self.terms = TermFinder(grammar, inventory)
         self._ordinary = ordinary | grammar.function_words
         self._units = {entry.acronym for entry in inventory.abbreviations}
         listed = {entry.acronym for entry in inventory.entries if _has_capital(entry.acronym)}
@@ -199,8 +202,10 @@ class AcronymFinder:
             return not in_capitals
         if form in self._known and has_susceptibility(text, end, self.grammar):
             return True
-        if shape is Shape.WORD or in_capitals or fold(form) in self.grammar.emphatic:
+        if shape is Shape.WORD or in_capitals:
             return False
+        if fold(form) in self.grammar.emphatic:
+            return form in self._known and follows_determiner(text, start, self.grammar)
         return len(form) < 3 or not is_heading(text, start, end)
 
 

@@ -38,6 +38,12 @@ def follows_quantity(text: str, start: int) -> bool:
     return bool(_before(_QUANTITY, text, start))
 
 
+def follows_determiner(text: str, start: int, grammar: Grammar) -> bool:
+    """Whether an article that is not in capitals stands before `start` in `text`."""
+    before = _before(_WORD_BEFORE, text, start)
+    return bool(before and not before[1].isupper() and fold(before[1]) in grammar.determiners)
+
+
 def has_susceptibility(text: str, end: int, grammar: Grammar) -> bool:
     """Whether an antibiogram's result follows `end` in `text`, as in `GEN R`."""
     return bool(re.compile(_RESULT.format(grammar.susceptibility), re.I).match(text, end))
