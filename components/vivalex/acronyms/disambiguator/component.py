@@ -22,7 +22,7 @@ from ...extensions import get_field, set_field
 from ...lang import DEFAULT_LANGUAGE
 from ...schema import ACRONYMS
 from ...text import words_of
-from ..grammar import shipped_lists
+from ..grammar import Grammar, shipped_lists
 from ..inventory import HasInventory, Sense
 from .cues import Cues
 from .decision import NO_ANSWER, Answer, Decision, Use, is_settled
@@ -31,6 +31,7 @@ from .loss import choice_and_fit_loss, follow_teacher, resist_perturbation, samp
 from .neighbours import NeighbourCounts, read_examples
 from .questions import TAUGHT, Question
 from .settings import Settings, Weights
+from .spelt_out import SpeltOut, WordPairs
 
 _MAX_SENSES = 12
 _MIN_PRIOR = 0.01
@@ -120,7 +121,7 @@ def make_acronym_disambiguator(
 class AcronymDisambiguator(EncoderPipe, HasInventory):
     """Expands acronyms. `make_acronym_disambiguator` describes the parameters and `settings`."""
 
-    BUILT = ("cues", "weights")
+    BUILT = ("cues", "weights", "term_pairs")
 
     def __init__(
         self, nlp: Language, model: Model, name: str, scorer: Callable | None, settings: Settings
@@ -134,6 +135,12 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
     def cues(self) -> Cues:
         """The words that point to each sense."""
         return Cues(self.lists, self.inventory.linking)
+
+    @cached_property
+    def term_pairs(self) -> WordPairs | None:
+        """Compares senses with a note's words, if the lists say how its terms are built."""
+        links = Grammar(self.lists).term_links
+        return WordPairs(links) if links else None
 
     @cached_property
     def weights(self) -> Weights:
@@ -158,6 +165,7 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
         groups: dict[Any, dict[int, Use]] = defaultdict(dict)
         sentences = self.lists.sentences(doc, spans) if spans and self.cues else None
         counts = self.neighbours.get(self.lang) or self.neighbours.get(DEFAULT_LANGUAGE)
+        in_full = self.term_pairs and SpeltOut(words, self.term_pairs)
         for i, span in enumerate(spans):
             if not (senses := self._senses(words.text, span)):
                 continue
@@ -167,8 +175,10 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
                 if sentences and (place := words.place(span))[0] < place[1]:
                     found = self.cues.around(words, sentences, *place)
                     evidence = self.cues.evidence(found, question.candidates)
-                    cues = self.settings.cue_weight * numpy.array(evidence)
                     is_heading = found.is_heading
+                    if in_full and not is_heading:
+                        evidence = in_full.add_to(evidence, question.candidates)
+                    cues = self.settings.cue_weight * numpy.array(evidence)
                 if counts and not is_heading:  # a heading's neighbours are other sections
                     neighbours = self.settings.neighbour_weight * counts.evidence(question)
                 if self.weights.lower_capitals:
