@@ -1,8 +1,10 @@
 """Names that are written in two parts: cut by a line end, or with their prefix apart."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from ..text import WORD_CHAR, Words
 from .decoding import Mention
@@ -26,7 +28,7 @@ class JoinedWords:
             dropped.update(range(first + 1, second + 1))
         if dropped:
             self.joined = Words("".join(kept) + words.text[done:])
-            self._places = [i for i in range(len(words) + 1) if i not in dropped]
+            self._places = array("i", filterfalse(dropped.__contains__, range(len(words) + 1)))
         self.text = Text(self.joined.words, self.joined.line_breaks)
 
     def place(self, written: int) -> int:

@@ -1,6 +1,7 @@
 """A text as words with offsets, whatever tokenizer the pipeline has."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -30,9 +31,11 @@ class Words:
 
     def __init__(self, text: str) -> None:
         parts = WORD.split(text)
-        offsets = list(accumulate(map(len, parts)))
+        # In a long note, an object for each offset and each use of a word would fill the memory.
+        offsets = array("i", accumulate(map(len, parts)))
+        found, distinct = parts[1::2], dict[str, str]()
         self.text = text
-        self.words: list[str] = parts[1::2]
+        self.words: list[str] = list(map(distinct.setdefault, found, found))
         self.starts, self.ends = offsets[:-1:2], offsets[1::2]
 
     def __len__(self) -> int:
