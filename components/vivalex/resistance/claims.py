@@ -30,7 +30,7 @@ class ResistanceClaim(NamedTuple):
 def find_claims(terms: Terms) -> Iterator[ResistanceClaim]:
     """The claims in `terms`, without those that are surely denied."""
     done = 0
-    for i in range(len(terms)):
+    for i in terms.having("drug", *_RESULTS, "mechanism", "trait", "acronym"):
         if i < done:
             continue
         if terms.has(i, "drug") and (results := _results_after(terms, i)):

@@ -55,10 +55,8 @@ class Owners:
     ) -> None:
         self._terms, self._organisms, self._fit = terms, organisms, fit
         self._firsts = [organism.first for organism in organisms]
-        self._sentence_of = [
-            bisect_right(sentences.starts, terms[i].start) - 1 for i in range(len(terms))
-        ]
-        reporting = {self._sentence_of[i] for i in range(len(terms)) if terms.has(i, *_REPORTING)}
+        self._sentence_starts = sentences.starts
+        reporting = set(map(self._sentence_of, terms.having(*_REPORTING)))
         # For each sentence, how many before it give no results.
         self._others = [0, *accumulate(i not in reporting for i in range(len(sentences.starts)))]
 
@@ -93,6 +91,9 @@ class Owners:
             is_repeated = self._terms.has(organism.first - 1, "this")
             if i and is_repeated and self._terms.has(organism.first, "same"):
                 yield i, i - 1
+
+    def _sentence_of(self, term: int) -> int:
+        return bisect_right(self._sentence_starts, self._terms[term].start) - 1
 
     def _outside(
         self, claim: ResistanceClaim, earlier: list[int], following: int, must_touch: bool
@@ -145,18 +146,18 @@ class Owners:
             if not (is_next_claim or terms.has(i, "resistant")):
                 break
             i = terms.after(i, *passing)
-        is_near = first <= i and self._sentence_of[claim.last] == self._sentence_of[first]
+        is_near = first <= i and self._sentence_of(claim.last) == self._sentence_of(first)
         return [following] if is_near else []
 
     def _nearest(self, claim: ResistanceClaim, earlier: list[int]) -> list[int]:
         """The last organism that suits in the sentence, or in the one that its report follows."""
         organisms, sentence_of = self._organisms, self._sentence_of
-        own = sentence_of[claim.first]
+        own = sentence_of(claim.first)
         if not earlier:
             return []
-        sentence = sentence_of[organisms[earlier[0]].last]
+        sentence = sentence_of(organisms[earlier[0]].last)
         fitting = self._suited(
-            claim, (i for i in earlier if sentence_of[organisms[i].last] == sentence)
+            claim, (i for i in earlier if sentence_of(organisms[i].last) == sentence)
         )
         if sentence != own:
             fitting = [i for i in fitting if not organisms[i].is_absent]

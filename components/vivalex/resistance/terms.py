@@ -1,16 +1,20 @@
 """A text as a row of terms: listed phrases with their roles, and the words between them."""
 
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 from ..lang import Lists
 from ..text import Words
+from ..text.cache import WordCache
 from ..text.patterns import CasedPhrases, variants
 
 _SIGNS = {",": "comma", ";": "semicolon", ":": "colon", "-": "dash", "•": "dash", ".": "dot"}
 _SIGNS |= dict.fromkeys("([", "open") | dict.fromkeys(")]", "close")
+_IN_NUMBERS = ".,"
 _SHORTEST_DISTINCTIVE = 9
 _RESULTS = ("resistant", "resistance", "except")
 _ACRONYM_GAP = 4  # words
@@ -30,26 +34,45 @@ class Term(NamedTuple):
 
 
 class Terms:
-    """The `terms` of `words`, with the means to step through them."""
+    """The terms of `words`, with the means to step through them.
 
-    def __init__(self, words: Words, terms: list[Term]) -> None:
-        self.words, self._terms = words, terms
+    `starts` and `roles` have one item a term, and `kinds` go by a term's first word. Few terms are
+    ever looked at, so a `Term` is made on demand.
+    """
+
+    def __init__(
+        self,
+        words: Words,
+        starts: Sequence[int],
+        roles: list[frozenset[str]],
+        kinds: dict[int, tuple[str, ...]],
+    ) -> None:
+        self.words, self._starts, self._roles, self._kinds = words, starts, roles, kinds
         self._edge = Term(len(words), len(words), frozenset(), opens_line=True)
 
     def __len__(self) -> int:
-        return len(self._terms)
+        return len(self._roles)
 
     def __getitem__(self, i: int) -> Term:
         """Beyond either end there is a term without a role."""
-        return self._terms[i] if 0 <= i < len(self._terms) else self._edge
+        if not 0 <= i < len(self._roles):
+            return self._edge
+        start = self._starts[i]
+        end = self._starts[i + 1] if i + 1 < len(self._roles) else len(self.words)
+        opens_line = start in self.words.line_breaks
+        return Term(start, end, self._roles[i], self._kinds.get(start, ()), opens_line)
 
     def at(self, word: int) -> int:
         """The term that holds the word with this index."""
-        return max(bisect_right(self._terms, word, key=attrgetter("start")) - 1, 0)
+        return max(bisect_right(self._starts, word) - 1, 0)
 
     def has(self, i: int, *roles: str) -> bool:
         """Whether term `i` has one of `roles`."""
-        return not self[i].roles.isdisjoint(roles)
+        return 0 <= i < len(self._roles) and not self._roles[i].isdisjoint(roles)
+
+    def having(self, *roles: str) -> Iterator[int]:
+        """The terms that have one of `roles`, in order."""
+        return (i for i, own in enumerate(self._roles) if own and not own.isdisjoint(roles))
 
     def after(self, i: int, *passing: str) -> int:
         """The first term after `i` that has none of the roles in `passing`."""
@@ -83,6 +106,7 @@ class Vocabulary:
         long_words = [p for p, _ in markers if p.isalpha() and len(p) >= _SHORTEST_DISTINCTIVE]
         self._phrases = CasedPhrases(entries, long_words)
         self._markers = CasedPhrases(markers + results, long_words)
+        self._plain_roles = WordCache(_plain_roles)
 
     def may_claim(self, words: Words, organisms: Iterable[tuple[int, int]]) -> bool:
         """A quick test of whether `words`, with `organisms` in these ranges, are worth reading."""
@@ -97,25 +121,38 @@ class Vocabulary:
 
     def read(self, words: Words) -> Terms:
         """All of `words` as terms."""
-        return Terms(words, list(self._terms(words)))
+        roles, kinds = self._plain_roles.map(words.folded), {}
+        for i in compress(count(), map(_IN_NUMBERS.__contains__, words.folded)):
+            roles[i] = _shared(*_by_shape(words, i, set()))
+        opens_term = bytearray(b"\1") * len(words)
+        for start, end, values in self._phrases.find(words):
+            listed = {role for role, _ in values}
+            roles[start] = _shared(
+                *(listed if end > start + 1 else _by_shape(words, start, listed))
+            )
+            kinds[start] = tuple(dict.fromkeys(kind for _, kind in values if kind))
+            opens_term[start + 1 : end] = bytes(end - start - 1)
+        starts = array("i", compress(count(), opens_term))
+        return Terms(words, starts, list(compress(roles, opens_term)), kinds)
 
-    def _terms(self, words: Words) -> Iterator[Term]:
-        listed = {match.start: match for match in self._phrases.find(words)}
-        start = 0
-        while start < len(words):
-            _, end, values = listed.get(start, (start, start + 1, []))
-            roles = {role for role, _ in values}
-            if end == start + 1:
-                roles = _by_shape(words, start, roles)
-            kinds = tuple(dict.fromkeys(kind for _, kind in values if kind))
-            yield Term(start, end, frozenset(roles), kinds, start in words.line_breaks)
-            start = end
+
+@cache
+def _shared(*roles: str) -> frozenset[str]:
+    return frozenset(roles)
+
+
+def _plain_roles(folded: str) -> frozenset[str]:
+    """The roles of a word that is not listed, wherever it stands."""
+    if folded[:1].isdigit():
+        return _shared("number")
+    return _shared(_SIGNS[folded]) if folded in _SIGNS else _shared()
 
 
 def _by_shape(words: Words, i: int, roles: set[str]) -> set[str]:
     """The `roles` of word `i`, given what its characters and its neighbours show."""
     word, following = words.folded[i], words.words[i + 1 : i + 3]
-    if word[:1].isdigit() or word in ".," and words.is_glued(i + 1) and following[0][0].isdigit():
+    is_in_number = word in _IN_NUMBERS and words.is_glued(i + 1) and following[0][0].isdigit()
+    if word[:1].isdigit() or is_in_number:
         return roles | {"number"}
     if word in _SIGNS:
         return roles | {_SIGNS[word]}
