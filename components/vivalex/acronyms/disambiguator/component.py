@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.util import minibatch
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...encoder import DEFAULT_ENCODER
+from ...encoder.devices import is_on_gpu
 from ...encoder.gradients import keep_child_gradients
 from ...encoder.pipe import EncoderPipe
 from ...errors import VivalexError
@@ -35,6 +38,9 @@ from .spelt_out import SpeltOut, WordPairs
 
 _MAX_SENSES = 12
 _MIN_PRIOR = 0.01
+# The model holds the vectors of every piece that it is asked about together.
+_QUESTIONS_AT_ONCE = 128
+_QUESTIONS_AT_ONCE_ON_GPU = 1024
 
 
 @Language.factory(
@@ -197,9 +203,16 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
         return (each.answers([next(logits) for _ in each.questions]) for each in decisions)
 
     def _logits(self, questions: list[Question]) -> Iterator[NDArray]:
-        if questions:
-            logits = self.model.ops.to_numpy(self.model.predict(questions)).astype("float64")
-            yield from numpy.split(logits, numpy.cumsum([len(q.candidates) for q in questions]))
+        size = _QUESTIONS_AT_ONCE_ON_GPU if is_on_gpu(self.model) else _QUESTIONS_AT_ONCE
+        # The model reads an input once a batch, so questions that may share one stay together.
+        order = sorted(range(len(questions)), key=lambda i: _likeness(questions[i]))
+        found: dict[int, NDArray] = {}
+        for places in minibatch(order, size):
+            batch = [questions[i] for i in places]
+            logits = self.model.ops.to_numpy(self.model.predict(batch)).astype("float64")
+            ends = list(accumulate(len(question.candidates) for question in batch[:-1]))
+            found.update(zip(places, numpy.split(logits, ends), strict=True))
+        return (found[i] for i in range(len(questions)))
 
     def _senses(self, text: str, span: Span) -> tuple[Sense, ...]:
         if given := sorted(set(get_field(span, "expansion_candidates") or ())):
@@ -324,6 +337,10 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
 def _undefined(doc: Doc) -> list[Span]:
     spans = doc.spans.get(ACRONYMS, ())
     return [span for span in spans if get_field(span, "expansion_source") != "text"]
+
+
+def _likeness(question: Question) -> tuple[str, str]:
+    return question.acronym, question.after
 
 
 def _question(text: str, span: Span, senses: Sequence[Sense]) -> Question:
