@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import VivalexError, read_version
 from ..schema import ACRONYMS, DISEASES, GROUP_FIELDS, LIVING
+from ..text import text_of
 from .files import LINE_TOO_LONG, MAX_LINE, read_lines, undecodable, wrong_encoding
 from .note import TOO_DEEP, BadNote, Note, ReadOptions, note_from_fields
 from .record import FORMAT_VERSION, Record, new_record, new_span
@@ -24,7 +25,7 @@ def to_record(doc: "Doc", id: str, meta: Record | None = None) -> Record:
     """`doc` as the note `id` with the columns `meta`, in plain values that outlive the `Doc`."""
     from ..extensions import get_field, mentions
 
-    text = doc.text
+    text = text_of(doc)
 
     def plain(group: str, spans: Iterable["Span"]) -> Iterator[Record]:
         for span in spans:

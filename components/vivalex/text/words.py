@@ -82,6 +82,11 @@ def words_of(doc: "Doc") -> Words:
     return words
 
 
+def text_of(doc: "Doc") -> str:
+    """`doc.text`, which spaCy would put together anew from the tokens."""
+    return _BY_DOC[doc].text if doc in _BY_DOC else doc.text
+
+
 def folded_words(text: str) -> list[str]:
     """The folded words of a short `text`, such as a list's entry."""
     return _FOLDED.map(WORD.findall(text))
