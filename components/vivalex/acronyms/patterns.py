@@ -24,13 +24,15 @@ class Patterns:
                 return expansion
         return None
 
-    def _rows_for(self, word: str) -> list[tuple[re.Pattern[str], re.Pattern[str], str]]:
-        return [
+    def _rows_for(self, word: str) -> tuple[tuple[re.Pattern[str], re.Pattern[str], str], ...]:
+        if not self._any.fullmatch(word):
+            return ()
+        return tuple(
             (
                 re.compile(f"(?:{row['before']})$"),
                 re.compile(row["after"]),
                 found.expand(row["expansion"]).strip(),
             )
-            for row in (self._rows if self._any.fullmatch(word) else ())
+            for row in self._rows
             if (found := re.fullmatch(row["word"], word))
-        ]
+        )

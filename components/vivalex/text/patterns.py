@@ -7,6 +7,7 @@ from itertools import product
 from typing import Generic, TypeVar
 
 from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
 
 from .cache import WordCache
 from .normalize import fold
@@ -75,7 +76,8 @@ class CasedPhrases(Generic[Value]):
 def _respell(known: set[str], by_initial: dict[str, list[str]], word: str) -> str:
     if len(word) < _SHORTEST_MISSPELT or word in known:
         return word
-    return next((w for w in by_initial.get(word[0], ()) if OSA.distance(w, word) == 1), word)
+    near = extractOne(word, by_initial.get(word[0], ()), scorer=OSA.distance, score_cutoff=1)
+    return near[0] if near else word
 
 
 def _fits(phrase: str, shown: list[str]) -> bool:

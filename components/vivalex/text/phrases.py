@@ -1,7 +1,7 @@
 """Longest-match look-up of listed phrases among folded words."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, compress, count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress, count
 from typing import Generic, NamedTuple, TypeVar
 
 from .cache import WordCache
@@ -19,17 +19,27 @@ class PhraseMatch(NamedTuple, Generic[Value]):
 
 
 class _Node(Generic[Value]):
-    __slots__ = ("stems", "values", "words")
+    __slots__ = ("stem_lengths", "stems", "values", "words")
 
     def __init__(self) -> None:
         self.words: dict[str, _Node[Value]] = {}
         self.stems: dict[str, _Node[Value]] = {}
-        self.values: list[Value] = []
+        self.stem_lengths: tuple[int, ...] = ()
+        self.values: tuple[Value, ...] = ()
 
-    def after(self, word: str) -> "list[_Node[Value]]":
-        found = [self.words[word]] if word in self.words else []
-        if stems := self.stems:
-            found += [stems[start] for start in accumulate(word) if start in stems]
+    def grow(self, word: str, is_stem: bool) -> "_Node[Value]":
+        branches = self.stems if is_stem else self.words
+        if is_stem and word and len(word) not in self.stem_lengths:
+            self.stem_lengths = tuple(sorted([*self.stem_lengths, len(word)]))
+        return branches.get(word) or branches.setdefault(word, _Node())
+
+    def after(self, word: str) -> "tuple[_Node[Value], ...]":
+        found: tuple[_Node[Value], ...] = (self.words[word],) if word in self.words else ()
+        for length in self.stem_lengths:
+            if length > len(word):
+                break
+            if node := self.stems.get(word[:length]):
+                found += (node,)
         return found
 
 
@@ -45,10 +55,13 @@ class Phrases(Generic[Value]):
             node, words = root, folded_words(phrase)
             for word, following in zip(words, [*words[1:], ""], strict=False):
                 if not (stems and word == "*"):
-                    branches = node.stems if stems and following == "*" else node.words
-                    node = branches.get(word) or branches.setdefault(word, _Node())
-            node.values.append(value)
-        self._opening = WordCache(root.after)
+                    node = node.grow(word, stems and following == "*")
+            node.values += (value,)
+        self._opening: Callable[[str], Sequence[_Node[Value]] | None]
+        if root.stems:
+            self._opening = WordCache(root.after).__getitem__
+        else:  # the first words are all known, so the others need no cache
+            self._opening = {word: (node,) for word, node in root.words.items()}.get
 
     def find(
         self, words: list[str], keep: Callable[[int, int], bool] | None = None
@@ -58,7 +71,7 @@ class Phrases(Generic[Value]):
         A match counts only if `keep`, given its start and end, says so.
         """
         done = 0
-        for start in compress(count(), self._opening.map(words)):
+        for start in compress(count(), map(self._opening, words)):
             if start >= done and (match := self.at(words, start, keep)):
                 yield match
                 done = match.end
@@ -74,12 +87,12 @@ class Phrases(Generic[Value]):
 
     def find_all(self, words: list[str]) -> Iterator[PhraseMatch[Value]]:
         """Every match in the folded `words`, overlapping ones too."""
-        for start in compress(count(), self._opening.map(words)):
+        for start in compress(count(), map(self._opening, words)):
             yield from self.all_at(words, start)
 
     def all_at(self, words: list[str], start: int) -> list[PhraseMatch[Value]]:
         """The matches that begin at `start` in the folded `words`, the shortest first."""
-        nodes, end, matches = self._opening[words[start]], start + 1, []
+        nodes, end, matches = self._opening(words[start]), start + 1, []
         while nodes:
             values: list[Value] = []
             following: list[_Node[Value]] = []

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import TYPE_CHECKING
 
 from .words import Words, words_of
@@ -49,7 +49,7 @@ class SentenceSplitter:
 
     def split(self, words: Words, whole: Iterable[tuple[int, int]] = ()) -> Sentences:
         """The sentences of `words`. No range of words in `whole` is cut."""
-        stops = (i for i, word in enumerate(words.folded) if word in _STOPS)
+        stops = compress(count(), map(_STOPS.__contains__, words.folded))
         starts = {0, *(self._after_stop(words, i) for i in stops)}
         starts.update(i for i in words.line_breaks if self._is_new_line(words, i))
         starts.difference_update(i for start, end in whole for i in range(start + 1, end))
