@@ -82,15 +82,21 @@ def _get_tokenizer(encoder: Any) -> "Tokenizer":
 
 def _forward(encoder: Any, batch: list[Pieces], is_train: bool) -> tuple[Ragged, Callable]:
     run = encoder.shims[0].session.run
+    inputs, lengths = list(map(_inputs, batch)), [len(pieces.ids) for pieces in batch]
     # One sequence a call: activations are scaled per call, so neighbours would change a result.
-    vectors = [run(None, _inputs(pieces))[0][0] for pieces in batch]
-    data = encoder.ops.asarray2f(numpy.concatenate(vectors))
-    return Ragged(data, encoder.ops.asarray1i([len(p.ids) for p in batch])), _refuse_training
+    # Calls of a similar length are quicker in a row.
+    order = sorted(range(len(batch)), key=lengths.__getitem__)
+    vectors = {i: run(None, inputs[i])[0][0] for i in order}
+    data = encoder.ops.asarray2f(numpy.concatenate([vectors[i] for i in range(len(batch))]))
+    return Ragged(data, encoder.ops.asarray1i(lengths)), _refuse_training
 
 
 def _inputs(pieces: Pieces) -> dict[str, Any]:
-    rows = numpy.array([[pieces.ids], [pieces.marks], [range(len(pieces.ids))]], "int64")
-    return {"ids": rows[0], "marks": rows[1], "positions": rows[2]}
+    return {
+        "ids": numpy.array([pieces.ids], "int64"),
+        "marks": numpy.array([pieces.marks], "int64"),
+        "positions": numpy.arange(len(pieces.ids), dtype="int64")[None],
+    }
 
 
 def _refuse_training(d_vectors: Ragged) -> None:
