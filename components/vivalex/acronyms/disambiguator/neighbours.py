@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ _MIN_USES = 3  # of a feature, over all senses
 # A sense's counts are smoothed with so many uses of an average sense.
 _SMOOTHING = 20
 _ANY = ""
+_BUCKET_BITS = 12  # the last bits of a hash, in which alone the keys of a bucket differ
 
 
 def _features(question: Question) -> list[bytes]:
@@ -83,8 +85,18 @@ class NeighbourCounts:
         return numpy.log(lift).sum(1)
 
     def _look_up(self, keys: NDArray) -> NDArray:
-        places = self.keys.searchsorted(keys) % len(self.keys)
+        """Hashes spread evenly, so reading a small bucket beats a binary search of them all."""
+        firsts, steps = self._buckets
+        first = firsts[keys >> _BUCKET_BITS]
+        is_earlier = self.keys.take(first + steps, mode="clip") < keys
+        places = (first + is_earlier.sum(0)) % len(self.keys)
         return self.counts[places].astype("float64") * (self.keys[places] == keys)
+
+    @cached_property
+    def _buckets(self) -> tuple[NDArray, NDArray]:
+        """Where each bucket starts among the keys, and the steps that cover the fullest."""
+        sizes = numpy.bincount(self.keys >> _BUCKET_BITS, minlength=2 ** (32 - _BUCKET_BITS))
+        return (sizes.cumsum() - sizes).astype("int32"), numpy.arange(sizes.max())[:, None, None]
 
     def get_state(self) -> dict[str, Any]:
         """The arguments that rebuild these counts."""
