@@ -11,6 +11,7 @@ from .words import MAX_LENGTH, WORD_CHAR
 
 # Empty infixes do all the cutting: spaCy strips affixes one at a time, which is quadratic.
 _BOUNDARY = re.compile(rf"(?<=.)(?=.)(?:(?<!{WORD_CHAR})|(?!{WORD_CHAR}))")
+_CACHE_SIZE = 50_000  # strings between spaces. A few dozen notes fill spaCy's own 10,000.
 
 
 @registry.tokenizers("vivalex.Tokenizer.v1")
@@ -20,7 +21,7 @@ def create_tokenizer() -> Callable[[Language], Tokenizer]:
     def make(nlp: Language) -> Tokenizer:
         # spaCy neither saves max_length nor reads it from the config.
         nlp.max_length = MAX_LENGTH
-        return Tokenizer(nlp.vocab, infix_finditer=_BOUNDARY.finditer)
+        return Tokenizer(nlp.vocab, infix_finditer=_BOUNDARY.finditer, max_cache_size=_CACHE_SIZE)
 
     return make
 
