@@ -38,6 +38,7 @@ class SentenceSplitter:
     ) -> None:
         self._abbreviations, self._continuing = frozenset(abbreviations), frozenset(continuing)
         self._linking = frozenset([*linking, ",", ":"])
+        self._rules = self._abbreviations, self._linking, self._continuing
 
     def __call__(self, doc: "Doc", whole: Iterable["Span"] = ()) -> Sentences:
         """`doc.sents` where a pipeline has set them. Otherwise no span in `whole` is cut."""
@@ -49,11 +50,17 @@ class SentenceSplitter:
 
     def split(self, words: Words, whole: Iterable[tuple[int, int]] = ()) -> Sentences:
         """The sentences of `words`. No range of words in `whole` is cut."""
+        if self._rules not in words.sentence_starts:
+            words.sentence_starts[self._rules] = self._find_starts(words)
+        inside = {i for start, end in whole for i in range(start + 1, end)}
+        starts = [i for i in words.sentence_starts[self._rules] if i not in inside]
+        return Sentences(starts, len(words))
+
+    def _find_starts(self, words: Words) -> list[int]:
         stops = compress(count(), map(_STOPS.__contains__, words.folded))
         starts = {0, *(self._after_stop(words, i) for i in stops)}
         starts.update(i for i in words.line_breaks if self._is_new_line(words, i))
-        starts.difference_update(i for start, end in whole for i in range(start + 1, end))
-        return Sentences(sorted(starts - {len(words)}), len(words))
+        return sorted(starts - {len(words)})
 
     def _after_stop(self, words: Words, stop: int) -> int:
         """The first word of the next sentence, or 0 if the sentence goes on."""

@@ -3,6 +3,7 @@
 import re
 from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Hashable
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -37,6 +38,8 @@ class Words:
         self.text = text
         self.words: list[str] = list(map(distinct.setdefault, found, found))
         self.starts, self.ends = offsets[:-1:2], offsets[1::2]
+        # By a splitter's rules: each component has its own, but they mostly agree.
+        self.sentence_starts: dict[Hashable, list[int]] = {}
 
     def __len__(self) -> int:
         return len(self.words)
