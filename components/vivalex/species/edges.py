@@ -76,15 +76,17 @@ class Edges:
 
     def lone_epithets(self, found: list[Mention], words: list[str]) -> Iterator[Mention]:
         """`faecium` among `words`, after `found` has given `Enterococcus faecium`."""
-        facts = self._planner.facts.map(words)
+        facts = self._planner.facts
         first_use = {
-            facts[end - 1].folded: end
+            facts[words[end - 1]].folded: end
             for start, end, label in reversed(found)
-            if label == SPECIES and 1 < end - start < 4 and facts[end - 1].is_epithet
-            if facts[start].hint == Hint.GENUS or len(words[start]) == 1
+            if label == SPECIES and 1 < end - start < 4 and facts[words[end - 1]].is_epithet
+            if facts[words[start]].hint == Hint.GENUS or len(words[start]) == 1
         }
-        taken = {i for start, end, _ in found for i in range(start, end)} if first_use else set()
-        for i, word in enumerate(facts if first_use else ()):
+        if not first_use:
+            return
+        taken = {i for start, end, _ in found for i in range(start, end)}
+        for i, word in enumerate(facts.map(words)):
             if i > first_use.get(word.folded, i) and i not in taken:
                 yield Mention(i, i + 1, SPECIES)
 

@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import numpy
@@ -16,8 +17,12 @@ _SHARE = 0.05
 
 def _ngrams(word: str) -> list[int]:
     padded = f"<{word[:30]}>".encode(errors="replace")
-    grams = {padded[i : i + n] for n in range(2, 6) for i in range(len(padded) - n + 1)}
-    return sorted({zlib.crc32(gram) % _BUCKETS for gram in grams})
+    return sorted({zlib.crc32(padded[gram]) % _BUCKETS for gram in _slices(len(padded))})
+
+
+@cache
+def _slices(length: int) -> list[slice]:
+    return [slice(i, i + n) for n in range(2, 6) for i in range(length - n + 1)]
 
 
 class FirstPass:
