@@ -1,7 +1,7 @@
 """The serving encoder: an exported graph on ONNX Runtime, without torch."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy
@@ -41,13 +41,9 @@ class OnnxShim(Shim):
 
     @cached_property
     def tokenizer(self) -> "Tokenizer":
-        from tokenizers import Tokenizer
-
         if not self.tokenizer_json:
             raise VivalexError("The ONNX encoder has no weights. Load an exported pipeline.")
-        tokenizer = Tokenizer.from_str(self.tokenizer_json)
-        tokenizer.encode_special_tokens = True  # "<s>" in a note is text
-        return tokenizer
+        return _open_tokenizer(self.tokenizer_json)
 
     def to_device(self, device_type: str, device_id: int) -> None:
         """The graph always runs on the processor."""
@@ -63,6 +59,16 @@ class OnnxShim(Shim):
         for opened in ("session", "tokenizer"):
             vars(self).pop(opened, None)
         return self
+
+
+@lru_cache(maxsize=2)
+def _open_tokenizer(tokenizer_json: str) -> "Tokenizer":
+    """Encoders with the same pieces share it, since it takes some 20 MB."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_str(tokenizer_json)
+    tokenizer.encode_special_tokens = True  # "<s>" in a note is text
+    return tokenizer
 
 
 def build_onnx_encoder(width: int, threads: int = 1) -> Encoder:
