@@ -130,7 +130,8 @@ class Vocabulary:
             roles[start] = _shared(
                 *(listed if end > start + 1 else _by_shape(words, start, listed))
             )
-            kinds[start] = tuple(dict.fromkeys(kind for _, kind in values if kind))
+            if marked := [kind for _, kind in values if kind]:
+                kinds[start] = tuple(dict.fromkeys(marked))
             opens_term[start + 1 : end] = bytes(end - start - 1)
         starts = array("i", compress(count(), opens_term))
         return Terms(words, starts, list(compress(roles, opens_term)), kinds)
