@@ -144,16 +144,8 @@ class SpeciesRecognizer(EncoderPipe):
         """The mentions of each of `docs`, as character offsets."""
         docs = list(docs)
         texts = [JoinedWords(words_of(doc), self.planner, self._edges.prefixes) for doc in docs]
-        plans = [self.planner.plan(text.text, self._sentences(text)) for text in texts]
-        outputs = self.run([windows for windows, _ in plans], lambda w: len(w.word_lengths))
         found = []
-        for doc, text, (windows, settled), rows in zip(docs, texts, plans, outputs, strict=True):
-            logits = numpy.zeros((len(text.text.words), decoding.OUTPUTS), "float32")
-            logits[:, 0] = _KNOWN
-            for position, tag in settled.items():
-                logits[position, [0, tag]] = 0, _KNOWN
-            for (_, _, start, core), own in zip(windows, rows, strict=True):
-                logits[core.start : core.stop] = own[core.start - start : core.stop - start]
+        for doc, text, logits in zip(docs, texts, self._logits(texts), strict=True):
             if self.settings.follow_acronyms and self.reads_shapes:
                 places = other_senses(doc, words_of(doc), self.planner)
                 logits[[text.place(i) for i in places], 0] += _OTHER_SENSE
@@ -287,6 +279,21 @@ class SpeciesRecognizer(EncoderPipe):
             self._training[lang] = sampler, self._planner_of(lang)
         sampler, planner = self._training[lang]
         return [(sampler, window) for window in sampler.windows(doc, planner)]
+
+    def _logits(self, texts: list[JoinedWords]) -> list[NDArray]:
+        """For each of `texts`, a row for each word."""
+        plans = [self.planner.plan(text.text, self._sentences(text)) for text in texts]
+        outputs = self.run([windows for windows, _ in plans], lambda w: len(w.word_lengths))
+        found = []
+        for text, (windows, settled), rows in zip(texts, plans, outputs, strict=True):
+            logits = numpy.zeros((len(text.text.words), decoding.OUTPUTS), "float32")
+            logits[:, 0] = _KNOWN
+            for position, tag in settled.items():
+                logits[position, 0], logits[position, tag] = 0, _KNOWN
+            for (_, _, start, core), own in zip(windows, rows, strict=True):
+                logits[core.start : core.stop] = own[core.start - start : core.stop - start]
+            found.append(logits)
+        return found
 
     def _sentences(self, text: JoinedWords) -> Iterable[tuple[int, int]]:
         yield from self.lists.sentences.split(text.joined)
