@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from spacy.tokens import Doc
 from thinc.api import ConfigValidationError
 
 import vivalex
@@ -18,7 +17,6 @@ from ..encoder.devices import use_gpu
 from ..errors import VivalexError
 from ..formats import docbin, jsonl
 from ..formats.note import BadNote, Note
-from ..formats.record import Record
 from ..loading import BUNDLED
 from ..text import MAX_LENGTH
 
@@ -71,7 +69,7 @@ class Annotator:
     """The pipeline of `settings`, on so many `threads`."""
 
     def __init__(self, settings: Settings, threads: int | None = None) -> None:
-        self._dump = docbin.dump_doc if settings.keep_docs else _dump_record
+        self._keep_docs = settings.keep_docs
         use_gpu(settings.gpu_id, "--gpu-id")
         try:
             self._nlp = vivalex.load(
@@ -96,13 +94,21 @@ class Annotator:
         with self._nlp.memory_zone():
             # spaCy does not close the zone if an error passes through it.
             try:
-                docs = self._nlp.pipe([note.text for note in notes], batch_size=len(notes))
-                return [self._dump(d, n.id, n.meta) for d, n in zip(docs, notes, strict=True)]
+                return self._annotate(notes)
             except Exception as error:
                 cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
         if len(notes) > 1:
             return [result for note in notes for result in self([note])]
         return [BadNote(f"{notes[0].where}: the pipeline failed on this note ({cause}).")]
+
+    def _annotate(self, notes: Sequence[Note]) -> list[Result]:
+        docs = self._nlp.pipe([note.text for note in notes], batch_size=len(notes))
+        pairs = zip(docs, notes, strict=True)
+        if self._keep_docs:
+            return [docbin.dump_doc(doc, note.id, note.meta) for doc, note in pairs]
+        records = [jsonl.to_record(doc, note.id, note.meta) for doc, note in pairs]
+        del pairs  # or a long note's Doc and its JSON would be in memory together
+        return list(map(jsonl.dump_record, records))
 
 
 def _wrong_setting(error: ConfigValidationError, settings: Settings) -> str:
@@ -118,7 +124,3 @@ def _wrong_setting(error: ConfigValidationError, settings: Settings) -> str:
         if name not in known and (alike := get_close_matches(name, known, 1, 0.85)):
             return f"--{name}: there is no such setting. Did you mean --{alike[0]}?"
     return f"{message} Check the setting's name and value."
-
-
-def _dump_record(doc: Doc, id: str, meta: Record) -> bytes:
-    return jsonl.dump_record(jsonl.to_record(doc, id, meta))
