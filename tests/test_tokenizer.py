@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vivalex.text import fold, squash
+from vivalex.text import fold, squash, text_of
 from vivalex.text.tokenizer import blank
 
 NLP = blank()
@@ -27,6 +27,12 @@ def test_mentions_end_at_token_boundaries(text, tokens):
 @given(st.text())
 def test_the_text_is_unchanged(text):
     assert NLP(text).text == text
+
+
+def test_the_kept_text_is_the_docs_own():
+    text = "VIH  negativo. "
+    assert text_of(NLP(text)) is text
+    assert text_of(NLP("").from_bytes(NLP(text).to_bytes())) == text
 
 
 def test_folding():

@@ -76,18 +76,26 @@ class Words:
 
 
 _BY_DOC: "WeakKeyDictionary[Doc, Words]" = WeakKeyDictionary()
+_TEXTS: "WeakKeyDictionary[Doc, str]" = WeakKeyDictionary()
 
 
 def words_of(doc: "Doc") -> Words:
     """The words of `doc`, split and folded once for all components."""
     if (words := _BY_DOC.get(doc)) is None:
-        words = _BY_DOC[doc] = Words(doc.text)
+        words = _BY_DOC[doc] = Words(text_of(doc))
     return words
 
 
 def text_of(doc: "Doc") -> str:
     """`doc.text`, which spaCy would put together anew from the tokens."""
-    return _BY_DOC[doc].text if doc in _BY_DOC else doc.text
+    if not (text := _TEXTS.get(doc)):  # an empty Doc can still be filled, by `from_bytes`
+        text = _TEXTS[doc] = doc.text
+    return text
+
+
+def keep_text(doc: "Doc", text: str) -> None:
+    """Tell `text_of` the `text` that `doc` was made from, which saves a copy."""
+    _TEXTS[doc] = text
 
 
 def folded_words(text: str) -> list[str]:
