@@ -26,6 +26,11 @@ def edges(bundled):
     return bundled.get_pipe("species_ner")._edges
 
 
+def test_the_best_tags_of_a_long_note_are_those_of_each_word():
+    logits = numpy.random.default_rng(0).random((25_000, tags.OUTPUTS))
+    assert (tags.best_tags(logits) == logits[:, : len(tags.TAGS)].argmax(1)).all()
+
+
 def logits_of(*rows):
     """Each row gives some tags' logits by name."""
     return numpy.array([[row.get(tag, 0) for tag in tags.TAGS] + [-9, -9] for row in rows], "f")

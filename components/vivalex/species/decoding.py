@@ -23,6 +23,7 @@ _TRANSITIONS = numpy.zeros((len(TAGS), len(TAGS)), "float32")
 _TRANSITIONS[[0, 3, 4], 2] = _TRANSITIONS[[0, 1, 2], 4] = -numpy.inf
 # A mention with a word this sure stays, however doubtful its edges: better rough than lost.
 _SURE = 0.99
+_BLOCK = 10_000  # words
 
 
 class Mention(NamedTuple):
@@ -56,11 +57,19 @@ def probabilities(logits: NDArray) -> NDArray:
     return numpy.hstack([tags / tags.sum(1, keepdims=True), inner])
 
 
+def best_tags(logits: NDArray) -> NDArray:
+    """The likeliest tag of each word. It works in blocks, since numpy copies what it searches."""
+    tags = numpy.empty(len(logits), "int8")
+    for start in range(0, len(logits), _BLOCK):
+        tags[start : start + _BLOCK] = logits[start : start + _BLOCK, : len(TAGS)].argmax(1)
+    return tags
+
+
 def decode(
     logits: NDArray, *, best_path: bool, nested: bool, threshold: float = 0.0
 ) -> Iterator[Mention]:
     """Without `best_path`, inside tags that follow no mention are dropped, as in the paper."""
-    tags = logits[:, : len(TAGS)].argmax(1)
+    tags = best_tags(logits)
     if best_path:
         _repair(tags, logits[:, : len(TAGS)])
     for start in numpy.flatnonzero(tags % 2).tolist():
@@ -88,7 +97,9 @@ def _is_doubtful(logits: NDArray, begin: int, length: int, threshold: float) -> 
 def _repair(tags: NDArray, logits: NDArray) -> None:
     """Replace each impossible stretch of tags by the likeliest possible one."""
     done = 0
-    for fault in numpy.flatnonzero(_TRANSITIONS[numpy.append(0, tags[:-1]), tags]).tolist():
+    for fault in numpy.flatnonzero(
+        _TRANSITIONS[numpy.append(numpy.int8(0), tags[:-1]), tags]
+    ).tolist():
         if fault < done:
             continue
         start, end = max(fault - 4, done), min(fault + 1, len(tags))

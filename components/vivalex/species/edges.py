@@ -10,7 +10,7 @@ from ..schema import SPECIES
 from ..taxonomy import Taxonomy
 from ..text import Words, fold
 from ..text.phrases import Phrases
-from .decoding import BEGIN, TAGS, Mention
+from .decoding import BEGIN, Mention, best_tags
 from .names import Hint
 from .planner import Planner
 
@@ -49,11 +49,10 @@ class Edges:
 
         One that starts one of the `lines` does not go on from the heading or item above it.
         """
-        facts, begin = self._planner.facts.map(words), BEGIN[SPECIES]
-        best = logits[:, : len(TAGS)].argmax(1).tolist()
-        for i, word in enumerate(facts[:-1]):
+        facts, begin, best = self._planner.facts, BEGIN[SPECIES], best_tags(logits).tobytes()
+        for i, word in zip(range(len(words) - 1), map(facts.__getitem__, words), strict=False):
             if word.hint or best[i]:
-                genus, epithet = word.folded, facts[i + 1].folded
+                genus, epithet = word.folded, facts[words[i + 1]].folded
                 is_named = best[i] in (begin, begin + 1)
                 if not is_named and (word.hint == Hint.PERSON or epithet in self._plain):
                     continue
