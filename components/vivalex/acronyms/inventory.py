@@ -3,10 +3,11 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from ..formats.inventory import Entry, read_inventory
 from ..lang import Lists
@@ -265,6 +266,17 @@ def _blend(ours: list[Sense], theirs: list[Sense], linking: Container[str]) -> l
     return list(blended.values())
 
 
+_BY_LISTS: WeakValueDictionary[Hashable, Inventory] = WeakValueDictionary()
+
+
+def _shared(lists: Lists) -> Inventory:
+    """One inventory for the components that have the same `lists`."""
+    key = lists.lang, lists.parts, lists.fallback, tuple(lists.files.items())
+    if (inventory := _BY_LISTS.get(key)) is None:
+        inventory = _BY_LISTS[key] = Inventory.from_lists(lists)
+    return inventory
+
+
 class HasInventory:
     """A component's inventory. It comes from the component's `lists` and the user's tables."""
 
@@ -277,7 +289,7 @@ class HasInventory:
     def inventory(self) -> Inventory:
         """The senses that this component knows."""
         if self._inventory is None:
-            ours, user = Inventory.from_lists(self.lists), self._user_entries
+            ours, user = _shared(self.lists), self._user_entries
             is_ours = not (user or self._replace_shipped)
             self._inventory = (
                 ours if is_ours else ours.extended(user, replace=self._replace_shipped)
