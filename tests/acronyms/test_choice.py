@@ -5,6 +5,7 @@ import pytest
 import spacy
 
 import vivalex
+from vivalex.acronyms.disambiguator import component
 from vivalex.acronyms.disambiguator.decision import Decision, Use, is_settled
 from vivalex.acronyms.disambiguator.neighbours import NeighbourCounts
 from vivalex.acronyms.disambiguator.questions import Question
@@ -98,6 +99,30 @@ def test_neighbours_favour_the_sense_that_had_such_words():
     )
     assert protein > new == 0 > arrest
     assert not NeighbourCounts.fit([]).evidence(question("XY de 12 mg/l")).any()
+
+
+def test_counts_are_found_in_crowded_buckets_and_at_both_ends():
+    keys = [0, 1, 2, 4095, 4096, 2**31, 2**32 - 2]
+    counts = NeighbourCounts(keys, range(1, len(keys) + 1))
+    found = counts._look_up(
+        numpy.array([keys, [3, 4094, 4097, 9999, 2**30, 2**32 - 1, 5]], "uint32")
+    )
+    assert found.tolist() == [[1, 2, 3, 4, 5, 6, 7], [0] * 7]
+
+
+def test_the_model_is_asked_in_bounded_batches_with_the_same_answers(bundled, monkeypatch):
+    pipe, texts = bundled.get_pipe("acronym_disambiguator"), ["Con PCR.", "Tuvo IRA.", "Su FA."]
+    docs = [bundled.get_pipe("acronym_detector")(bundled.make_doc(text)) for text in texts]
+    together, sizes, predict = pipe.predict(docs), [], type(pipe.model).predict
+
+    def counted(model, inputs):
+        sizes.extend([len(inputs)] * (model is pipe.model))
+        return predict(model, inputs)
+
+    monkeypatch.setattr(component, "_QUESTIONS_AT_ONCE", 1)
+    monkeypatch.setattr(type(pipe.model), "predict", counted)
+    assert pipe.predict(docs) == together
+    assert len(sizes) > 1 and set(sizes) == {1}
 
 
 @pytest.mark.parametrize(
