@@ -68,6 +68,18 @@ def test_evidence_can_decide_alone_or_rule_a_sense_out():
     assert ask(senses, uses, [0, 0, -8]) == (["común"], [("común", "rara")])
 
 
+@pytest.mark.parametrize(
+    ("cues", "wanted"), [([0, 0], "común"), ([3, 2], "común"), ([0, 2], "rara")]
+)
+def test_neighbours_lift_a_rare_sense_only_with_its_cues(cues, wanted):
+    senses = [Sense("común", 0.998, 500, ""), Sense("rara", 0.002, 1, "")]
+    question = Question.at("XY", 0, 2, ["común", "rara"])
+    use = Use(question, numpy.array([-12.0, 0.0]), numpy.array(cues))
+    decision = Decision(senses, [use], Settings(), Weights())
+    logits = [numpy.zeros((len(each.candidates), 2)) for each in decision.questions]
+    assert decision.answers(logits)[0].expansion == wanted
+
+
 def test_doubt_follows_its_weights():
     only, weights = [Sense("única", 1.0, 1, "")], Weights(bias=4, cues=-3)
     assert ask(only, [[[0, 0]]], [0], weights)[0] == [None]

@@ -28,7 +28,7 @@ from ...text import words_of
 from ..grammar import Grammar, shipped_lists
 from ..inventory import HasInventory, Sense
 from .cues import Cues
-from .decision import NO_ANSWER, Answer, Decision, Use, is_settled
+from .decision import MIN_PRIOR, NO_ANSWER, Answer, Decision, Use, is_settled
 from .features import feature_names
 from .loss import choice_and_fit_loss, follow_teacher, resist_perturbation, sample_candidates
 from .neighbours import NeighbourCounts, read_examples
@@ -37,7 +37,6 @@ from .settings import Settings, Weights
 from .spelt_out import SpeltOut, WordPairs
 
 _MAX_SENSES = 12
-_MIN_PRIOR = 0.01
 # The model holds the vectors of every piece that it is asked about together.
 _QUESTIONS_AT_ONCE = 128
 _QUESTIONS_AT_ONCE_ON_GPU = 1024
@@ -224,7 +223,7 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
             sense if self.weights.user_is_sure else sense._replace(is_given=False)
             for rank, sense in enumerate(senses)
             if rank < _MAX_SENSES
-            and sense.prior >= _MIN_PRIOR * senses[0].prior
+            and sense.prior >= MIN_PRIOR * senses[0].prior
             or self.cues.has(sense.expansion)
         )
 

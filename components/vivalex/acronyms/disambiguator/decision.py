@@ -16,6 +16,7 @@ from .settings import Settings, Weights
 # Training shows about two wrong candidates for each right one, which lowers the fit logit.
 _TRAINING_ODDS = 0.5
 _MAX_LETTERS = 5
+MIN_PRIOR = 0.01  # against the commonest sense; a rarer one needs cues
 
 
 class Answer(NamedTuple):
@@ -57,6 +58,19 @@ def _doubt(features: dict[str, float], settings: Settings, weights: Weights) -> 
     return unknown / (unknown + 1 - settings.unknown_sense)
 
 
+def _evidence(use: Use, senses: Sequence[Sense]) -> NDArray:
+    """The log odds that the context of a `use` adds to each of the `senses`, the commonest first.
+
+    Unusual neighbours count against a well-attested sense, and not against one that was hardly
+    seen. So they lift a rare sense only if its cues beat those of the commonest.
+    """
+    neighbours, cues, least = use.neighbours, use.cues, MIN_PRIOR * senses[0].prior
+    if senses[-1].prior < least:
+        is_idle = (cues <= cues[0]) & [sense.prior < least for sense in senses]
+        neighbours = numpy.where(is_idle, numpy.minimum(neighbours, neighbours[0]), neighbours)
+    return neighbours + cues
+
+
 class Decision:
     """Chooses among the `senses` for all `uses` of one acronym in a document.
 
@@ -70,7 +84,7 @@ class Decision:
         self._senses, self._settings, self._weights = senses, settings, weights
         self._priors = softmax(settings.prior_weight * numpy.log([s.prior for s in senses]))
         logs = numpy.log(self._priors)
-        self._chances = numpy.array([softmax(logs + use.neighbours + use.cues) for use in uses])
+        self._chances = numpy.array([softmax(logs + _evidence(use, senses)) for use in uses])
         self.features = [
             _of_inventory(senses, use.question.acronym)
             | {"neighbours": self._support(use.neighbours), "cues": self._support(use.cues)}
