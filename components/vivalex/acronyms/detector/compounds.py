@@ -11,6 +11,11 @@ _DOTTED = re.compile(
     rf"([A-Z])\1\. ?([A-Z])\2{_END}\.?|[A-ZÑ](?:\.[A-ZÑ](?!{WORD_CHAR})){{1,7}}\.?"
 )
 _LABEL = re.compile(rf"[ \xa0-](\d{{1,3}}(?:[.,-]\d)?|(?<=[a-z] )[A-Z]){_END}(?! ?%)")
+# A number with a unit is a value: `CK 20 mU/mL`. A bare `u` or `l` may be a word.
+_VALUE = re.compile(
+    r"[ \xa0]\d[\d.,]*[ \xa0]"
+    r"(?:(?i:(?:mc|[kmnpuµ])?(?:g|ui|iu|mol|eq|u(?= ?/))|[mµ][lu]|[cm]m3?|mmhg)|U)(?![\w-])"
+)
 _TAIL = re.compile(rf"-(?:\d{{1,3}}[A-Za-zα-ω]?|[A-Zα-ω]|I[IV]I?){_END}(?!\.[A-Z]\b)")
 _NEXT_PART = re.compile(rf"-({WORD_CHAR}{{1,8}}+)(?!{WORD_CHAR})")
 _PREFIX = re.compile(rf"(?<!{WORD_CHAR})({WORD_CHAR}{{1,8}})-$")
@@ -39,7 +44,7 @@ def compound_start(text: str, start: int, end: int, inventory: Inventory) -> int
 def compound_end(text: str, word: str, end: int, inventory: Inventory) -> int:
     """Where the acronym `word` ends, with a number or a part that belongs to it."""
     if (label := _LABEL.match(text, end)) and inventory.has_spelling(word + label[1]):
-        return label.end()
+        return end if _VALUE.match(text, end) else label.end()
     if text[end : end + 1] != "-" or len(word) > _MAX_STEM:
         return end
     if tail := _TAIL.match(text, end):
