@@ -43,6 +43,7 @@ _CLAUSE = re.compile(r"(?:[^,;:=]|[,:](?=\S))+")
 _SHORT_BEFORE = re.compile(rf"(?<!{WORD_CHAR})(?:{WORD_CHAR}[-.]?){{2,{_MAX_SHORT}}}+(?=\s*$)")
 _WORD_BEFORE = re.compile(r"(?<=[A-Z\d]) [a-zß-ÿ]+ $")
 _MEASURED = re.compile(r"([A-Z]{2,}[A-Za-z\d]*) [<>]?\d[\d.,]*(?: ?%| ?[a-zµμU]\S*)")
+_SPACED_NUMBER = re.compile(r" -?\d")
 _STATISTIC = re.compile(r"[PpRrNn]2? ?= ?[-.\d]")
 _LISTED = re.compile(r"[\w-]*[A-Z]\w*[A-Z]|[<>]?\d+(?:[.,]\d+)? ?(?:%|[mc]m|ms)")
 _PLAIN_WORDS = re.compile(r"[^\W\d_](?:[a-zß-ÿ]{3,} \S+|[a-zß-ÿ]{6,}|[a-zß-ÿ]* [a-zß-ÿ]{3,})")
@@ -208,6 +209,8 @@ class DefinitionFinder:
         long = " ".join(phrase[begin:].split())
         if len(long) <= len(form) + 1 or re.search(rf"(?<!\w){re.escape(form)}(?!\w)", long):
             return None
+        if self._is_no_wording(form, long):
+            return None
         score = round(max(0.5, 0.99 - 0.1 * fit.cost), 3)
         return Definition(form, long, *short, offset + begin, end, score)
 
@@ -293,6 +296,20 @@ class DefinitionFinder:
             return False
         names = " ".join(fold(f"{sense.expansion} {sense.original}") for sense in senses)
         return not (_shares_stem(" ".join(own), names) or _shares_stem(names, " ".join(own)))
+
+    def _is_no_wording(self, form: str, long: str) -> bool:
+        """`lumbar (L4)` and `claritromicina (CMI 1)` give a level or a value that the words lack,
+        and `IV (IVIG)` is two acronyms."""
+        if self.grammar.noun_is_last or self._is_known(form, squash(long)):
+            return False
+        if long.isupper() and " " not in long and self.inventory.has_spelling(long):
+            return True
+        # An unlisted `E3` may well be coined for `estriol`.
+        is_set = form in self.inventory or form[0].islower()
+        if not (is_set and self.grammar.codes.fullmatch(form) or _SPACED_NUMBER.search(form)):
+            return False
+        said = "".join(self.grammar.digits.get(word, word) for word in fold(long).split())
+        return any(digit not in said for digit in form if digit.isdigit())
 
     def _known_sense(self, form: str, words: list[PhraseWord]) -> Fit | None:
         best, tail = None, ""
