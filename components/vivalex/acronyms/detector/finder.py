@@ -12,7 +12,6 @@ from ..definitions import Definition
 from ..definitions.unbracketed import TermFinder
 from ..grammar import Grammar
 from ..inventory import Inventory
-from ..patterns import Patterns
 from ..spelling import singular, undotted
 from .compounds import compound_end, compound_start, dotted_form_end
 from .shapes import Shape, is_small_numeral, shape_of
@@ -85,9 +84,9 @@ class AcronymFinder:
         }
         spellings = {each for each in spellings if not _is_plain_word(each)}
         self._shorthand = user_spellings(inventory, self._ordinary)
-        self._patterns, self._lowered = Patterns(), set[str]()
+        self._patterns, self._lowered = inventory.patterns, set[str]()
+        self._marks_patterns = shorthand or abbreviations
         if shorthand or abbreviations:
-            self._patterns = inventory.patterns
             self._shorthand |= shorthand_spellings(inventory, self._ordinary)
             lowered = lower_case_spellings(inventory, self._ordinary, grammar.in_lower_case)
             self._lowered = lowered - self._shorthand
@@ -127,7 +126,11 @@ class AcronymFinder:
         ends = {i: end for i, end in ends.items() if self._fits(text, words.starts[i], end)}
         ends |= {i: max(end, ends.get(i, 0)) for i, end in own.ends(words, text).items()}
         for i in compress(count(), self._patterns.rows_for.map(words.words)):
-            if self._patterns.expansion(text, words.starts[i], words.ends[i]):
+            place = text, words.starts[i], words.ends[i]
+            if (shapes[i] or i in ends) and self._patterns.rules_out(*place):
+                shapes[i] = Shape.NONE
+                ends.pop(i, None)
+            elif self._marks_patterns and self._patterns.expansion(*place):
                 shapes[i] = Shape.PATTERN
         for i in sorted({*compress(count(), shapes), *ends}):
             word = Candidate(words.starts[i], words.ends[i], shapes[i])
