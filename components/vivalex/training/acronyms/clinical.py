@@ -100,5 +100,5 @@ def for_neighbours(uses: Iterable[Use], rng: random.Random) -> list[Use]:
     return [
         use
         for own in by_sense.values()
-        for use in rng.sample(list(own.values()), min(len(own), int(4 * len(own) ** 0.5)))
+        for use in rng.sample(list(own.values()), min(len(own), int(3.8 * len(own) ** 0.5)))
     ]
