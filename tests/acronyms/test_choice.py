@@ -179,3 +179,14 @@ def test_clinical_examples_come_from_long_forms_and_from_definitions():
     assert thin_out(written, inventory, random.Random(0)) == written
     (use,) = finder.defined("Tuvo fibrilación auricular (FA). " + "Sigue bien. " * 20 + "Sin FA.")
     assert use.expansion == "fibrilación auricular" and "fibrilación" not in use.text
+
+
+def test_the_model_reads_a_given_candidate_that_the_neighbours_make_less_likely(monkeypatch):
+    nlp = vivalex.load()
+    pipe = nlp.get_pipe("acronym_disambiguator")
+    monkeypatch.setattr(NeighbourCounts, "evidence", lambda *_: numpy.array([0.0, 0.0, -10.0]))
+    doc = nlp.make_doc("Se pide ZQ hoy.")
+    span = doc[2:3]
+    span._.expansion_candidates = ["zeta queda", "zona quieta", "zumo quemado"]
+    ((_, decision),) = pipe.plan(doc, [span])
+    assert [len(question.candidates) for question in decision.questions] == [3]

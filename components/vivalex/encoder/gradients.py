@@ -90,7 +90,8 @@ def _step_together(model: Model, optimizer: Optimizer) -> None:
         return
     weights = torch.cat([p.data.flatten() for p in learning])
     gradient = torch.cat([p.grad.flatten() for p in learning])
-    updated, _ = optimizer((model.id, "torch"), torch2xp(weights), torch2xp(gradient))
+    arrays: list[Any] = [torch2xp(weights), torch2xp(gradient)]
+    updated, _ = optimizer((model.id, "torch"), *arrays)
     parts = xp2torch(updated, device=weights.device).split([p.numel() for p in learning])
     torch._foreach_copy_(
         [p.data for p in learning], [new.view_as(p) for new, p in zip(parts, learning, strict=True)]

@@ -191,10 +191,12 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
             # A heading says nothing about the same letters elsewhere, or about the next heading.
             groups[senses, i if is_heading else None][i] = Use(question, neighbours, cues)
         for (senses, _), uses in groups.items():
-            settings = self.settings
+            settings, weights = self.settings, self.weights
             if senses[0].is_given:  # whoever gave the senses says that one of them is right
                 settings = replace(settings, threshold=0.0, unknown_sense=0.0)
-            yield list(uses), Decision(senses, list(uses.values()), settings, self.weights)
+                # Their frequencies are unknown, so only the model can rule one out.
+                weights = replace(weights, least_share=Weights.least_share)
+            yield list(uses), Decision(senses, list(uses.values()), settings, weights)
 
     def decide(self, decisions: list[Decision]) -> Iterator[list[Answer]]:
         """The answers of each of the `decisions`, after one pass of the model for them all."""
