@@ -168,13 +168,10 @@ commands:
   - name: corpus-acronyms
     help: Make acronym examples from the SDU data and from the unlabelled cases
     script:
-      - >-
-        python scripts/convert_sdu.py assets/sdu22-ad.zip corpus/sdu --sdu ${vars.sdu}
-        --phrases corpus/phrases
+      - python scripts/convert_sdu.py assets/sdu22-ad.zip corpus/sdu --sdu ${vars.sdu}
       - >-
         python scripts/convert_clinical.py corpus/livingner/unlabelled.jsonl corpus/clinical
         --translations assets/livingner-multilingual.zip --translations assets/livingner.zip
-        --phrases corpus/phrases
     deps:
       - assets
       - corpus/livingner/unlabelled.jsonl
@@ -183,7 +180,7 @@ commands:
       - components/vivalex/lang/fr/acronyms
       - scripts/convert_sdu.py
       - scripts/convert_clinical.py
-    outputs: [corpus/sdu, corpus/clinical, corpus/phrases]
+    outputs: [corpus/sdu, corpus/clinical]
 
   - name: names
     help: List the names of organisms and people for the tagger
@@ -278,14 +275,9 @@ commands:
         python scripts/train.py configs/acronyms.cfg training/acronyms --gpu ${vars.gpu}
         --paths.train corpus/clinical/fit.jsonl --paths.dev corpus/clinical/tune.jsonl
         --paths.neighbours corpus/clinical/neighbours.jsonl
-        --paths.sdu_train corpus/sdu/fit --paths.sdu_dev corpus/sdu/tune --paths.phrases corpus/phrases
+        --paths.sdu_train corpus/sdu/fit --paths.sdu_dev corpus/sdu/tune
         --paths.backbone training/backbones/acronyms ${vars.acronym_options}
-    deps:
-      - configs/acronyms.cfg
-      - corpus/clinical
-      - corpus/sdu
-      - corpus/phrases
-      - training/backbones/acronyms
+    deps: [configs/acronyms.cfg, corpus/clinical, corpus/sdu, training/backbones/acronyms]
     outputs: [training/acronyms/model-last]
 
   - name: train-linker
@@ -399,16 +391,8 @@ commands:
         python scripts/train.py configs/acronyms.cfg training/large/acronyms --large --gpu ${vars.gpu}
         --paths.train corpus/clinical/fit.jsonl --paths.dev corpus/clinical/tune.jsonl
         --paths.neighbours corpus/clinical/neighbours.jsonl --paths.backbone ${vars.large_backbone}
-        --paths.sdu_train corpus/sdu/fit --paths.sdu_dev corpus/sdu/tune --paths.phrases corpus/phrases
-        ${vars.acronym_options}
-    deps:
-      - configs
-      - ${vars.cases}/train
-      - corpus/more
-      - corpus/clinical
-      - corpus/sdu
-      - corpus/phrases
-      - corpus/names.tsv
+        --paths.sdu_train corpus/sdu/fit --paths.sdu_dev corpus/sdu/tune ${vars.acronym_options}
+    deps: [configs, "${vars.cases}/train", corpus/more, corpus/clinical, corpus/sdu, corpus/names.tsv]
     outputs: [training/large/species, training/large/status, training/large/acronyms]
 
   - name: assemble-large

@@ -14,15 +14,12 @@ import srsly
 
 from vivalex.acronyms.inventory import Inventory
 from vivalex.lang import LANGUAGES
-from vivalex.training.acronyms.clinical import UseFinder, cropped, for_neighbours, thin_out
+from vivalex.training.acronyms.clinical import UseFinder, for_neighbours, thin_out
 from vivalex.training.acronyms.examples import Use, write_uses
-from vivalex.training.acronyms.phrases import phrase_uses
 from vivalex.training.corpora.archive import Archive
 from vivalex.training.corpora.livingner import is_held_out
 from vivalex.training.corpora.translations import translated_texts
 from vivalex.training.script import run_script
-
-PARAGRAPHS, SHORTEST_PARAGRAPH = 12_000, 40
 
 
 def collect(texts: Iterable[tuple[str, str]], lang: str) -> dict[str, list[Use]]:
@@ -36,45 +33,21 @@ def collect(texts: Iterable[tuple[str, str]], lang: str) -> dict[str, list[Use]]
     return parts
 
 
-def write_phrases(texts: dict[str, str], lang: str, folder: Path, rng: random.Random) -> None:
-    lines = [
-        line
-        for name, text in texts.items()
-        if not is_held_out(name)
-        for line in text.splitlines()
-        if len(line) > SHORTEST_PARAGRAPH
-    ]
-    uses = phrase_uses(rng.sample(lines, min(len(lines), PARAGRAPHS)), lang, rng)
-    write_uses(map(cropped, uses), folder / f"cases_{lang}.jsonl")
-
-
 def main(
-    unlabelled: Path,
-    output: Path,
-    lang: str = "es",
-    translations: list[Path] | None = None,
-    phrases: Path | None = None,
+    unlabelled: Path, output: Path, lang: str = "es", translations: list[Path] | None = None
 ) -> None:
-    """The first of --translations that exists gives English and French examples to fit.
-
-    Questions made of the cases' own phrases go to the folder --phrases.
-    """
+    """The first of --translations that exists gives English and French examples to fit."""
     inventory, rng = Inventory.shipped(lang), random.Random(0)
-    texts = {lang: {row["id"]: row["text"] for row in srsly.read_jsonl(unlabelled)}}
-    parts = collect(texts[lang].items(), lang)
+    parts = collect(((row["id"], row["text"]) for row in srsly.read_jsonl(unlabelled)), lang)
     parts["neighbours"] = for_neighbours(parts["fit"], rng)
-    tune = thin_out((use for use in parts["tune"] if len(use.candidates) > 1), inventory, rng)
+    tune = [use for use in thin_out(parts["tune"], inventory, rng) if len(use.candidates) > 1]
     parts["tune"] = rng.sample(tune, min(len(tune), 500))
     parts["fit"] = thin_out(parts["fit"], inventory, rng)
     if archive := next(filter(Path.exists, translations or ()), None):
         for other in (other for other in LANGUAGES if other != lang):
-            texts[other] = translated_texts(Archive(archive), other)
-            uses = collect(texts[other].items(), other)["fit"]
+            uses = collect(translated_texts(Archive(archive), other).items(), other)["fit"]
             parts["neighbours"] += for_neighbours(uses, rng)
             parts["fit"] += thin_out(uses, Inventory.shipped(other), rng)
-    if phrases:
-        for language, own in texts.items():
-            write_phrases(own, language, phrases, rng)
     for name in ("fit", "tune", "neighbours", "calibration", "real"):
         write_uses(parts[name], output / f"{name}.jsonl")
         print(f"{name}: {len(parts[name])} uses")

@@ -14,17 +14,12 @@ from vivalex.training.corpora.sdu import TRACKS, read_track
 from vivalex.training.script import run_script
 
 TUNE_ROWS_PER_SENSE = 3
+PHRASES_PER_TRACK = 3500
 
 
-def main(archive_path: Path, output: Path, sdu: str = "true", phrases: Path | None = None) -> None:
-    """Questions made of the sentences' own phrases go to the folder --phrases.
-
-    With `--sdu false` the folders stay empty, and training goes without this data.
-    """
+def main(archive_path: Path, output: Path, sdu: str = "true") -> None:
+    """With `--sdu false` the folders stay empty, and training goes without this data."""
     shutil.rmtree(output, ignore_errors=True)
-    for old in phrases.glob("*.jsonl") if phrases else ():
-        if old.stem in TRACKS:
-            old.unlink()
     for part in ("fit", "tune"):
         (output / part).mkdir(parents=True)
     if sdu.lower() != "true":
@@ -42,10 +37,10 @@ def main(archive_path: Path, output: Path, sdu: str = "true", phrases: Path | No
         parts = {"fit": fit, "tune": tune, "dev": read_track(archive, track, "dev")[0]}
         for part, chosen in parts.items():
             write_uses(gold_uses(chosen, dictionary), output / part / f"{track}.jsonl")
-        if phrases:
-            made = phrase_uses((row["sentence"] for row in fit), lang, rng)
-            write_uses(made, phrases / f"{track}.jsonl")
-        print(f"{track}: {len(fit)} rows to fit, {len(tune)} to tune")
+        phrases = list(phrase_uses((row["sentence"] for row in fit), lang, rng))
+        phrases = rng.sample(phrases, min(len(phrases), PHRASES_PER_TRACK))
+        write_uses(phrases, output / "fit" / f"{track}_phrases.jsonl")
+        print(f"{track}: {len(fit)} rows and {len(phrases)} phrases to fit, {len(tune)} to tune")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import numpy
 import pytest
 import spacy
-from thinc.api import Adam, NumpyOps, get_current_ops, set_current_ops
+from thinc.api import SGD, Adam, NumpyOps, get_current_ops, set_current_ops
 from thinc.compat import has_cupy_gpu, has_torch_cuda_gpu
 
 import vivalex
@@ -141,6 +141,21 @@ def test_child_tuning_masks_the_gradients_where_they_lie(network, start):
     after = backbone_gradient(nlp)
     assert (after != 0).sum() / (before != 0).sum() == pytest.approx(0.25, abs=0.03)
     numpy.testing.assert_allclose(after[after != 0], before[after != 0] * 4)
+
+
+@pytest.mark.parametrize("network", NETWORKS)
+def test_a_step_moves_each_weight_against_its_gradient_and_clears_it(network, start):
+    nlp = after_one_step(start, network)
+    model, gradient = model_of(nlp), backbone_gradient(nlp)
+
+    def weights():
+        learning = [p for p in gradients._torch_parameters(model) if p.grad is not None]
+        return numpy.concatenate([p.detach().cpu().numpy().ravel() for p in learning])
+
+    before = weights()
+    gradients.apply_gradients(model, SGD(0.5, L2=0.0, grad_clip=0.0), clip=0.0, head_rate=1.0)
+    assert gradient.any() and not backbone_gradient(nlp).any()
+    numpy.testing.assert_allclose(weights(), before - 0.5 * gradient, atol=1e-5)
 
 
 def test_adversarial_training_adds_a_gradient(start):

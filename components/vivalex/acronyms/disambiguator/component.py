@@ -30,9 +30,9 @@ from ..inventory import HasInventory, Sense
 from .cues import Cues
 from .decision import MIN_PRIOR, NO_ANSWER, Answer, Decision, Use, is_settled
 from .features import feature_names
-from .loss import choice_and_fit_loss, follow_teacher, resist_perturbation, sample_candidates
+from .loss import choice_and_fit_loss, resist_perturbation, sample_candidates
 from .neighbours import NeighbourCounts, read_examples
-from .questions import TAUGHT, Question
+from .questions import Question
 from .settings import Settings, Weights
 from .spelt_out import SpeltOut, WordPairs
 
@@ -90,8 +90,6 @@ def make_acronym_disambiguator(
     clip: float,
     head_rate: float,
     cue_weight: float = 1.0,
-    wide_share: float = 0.0,
-    teacher_weight: float = 0.5,
 ) -> "AcronymDisambiguator":
     """Choose a sense for each span in `doc.spans["acronyms"]` that the text does not define.
 
@@ -115,8 +113,6 @@ def make_acronym_disambiguator(
     clip: The limit on the global gradient norm.
     head_rate: The head's learning rate, as a multiple of the backbone's.
     cue_weight: The weight of the listed words that point to a sense.
-    wide_share: The share of training examples that are read with a wider context.
-    teacher_weight: The share of the loss that follows a teacher, in examples that it has scored.
     """
     given = locals()
     settings = Settings(**{key: given[key] for key in asdict(Settings())})
@@ -269,15 +265,13 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
         """The loss and gradient of the `scores` for `questions` whose first candidate is right."""
         logits = self.model.ops.to_numpy(scores)
         loss, d_logits = choice_and_fit_loss(questions, logits, self.settings.fit_weight)
-        follow_teacher(questions, logits, d_logits, self.settings)
         ops: Any = self.model.ops
         return loss, ops.asarray2f(d_logits)
 
     def _gold_questions(self, doc: Doc) -> list[tuple[Question, str]]:
         text, spans = doc.text, doc.spans.get(ACRONYMS, ())
-        taught = doc.user_data.get(TAUGHT, ())
         return [
-            (replace(_question(text, s, self._senses(text, s)), taught=taught), s._.expansion)
+            (_question(text, s, self._senses(text, s)), s._.expansion)
             for s in spans
             if s._.expansion
         ]

@@ -19,8 +19,6 @@ from .settings import Settings
 
 _START_NOISE = 1e-5
 _SAME_SENSE = 0.7
-_WIDE_SCALES = (2, 3, 4)
-_SOFTENING = 2.0  # the temperature at which the teacher's choice is followed
 
 
 def softmax(logits: NDArray) -> NDArray:
@@ -39,8 +37,7 @@ def sample_candidates(
     missing = max(settings.pad_to - 1 - len(rivals), 0)
     drawn = random.sample(pool, min(len(pool), missing + len(question.known)))
     negatives = [expansion for expansion in drawn if expansion not in question.known][:missing]
-    scale = random.choice(_WIDE_SCALES) if random.random() < settings.wide_share else 1
-    return replace(question, candidates=(gold, *rivals, *negatives), context_scale=scale)
+    return replace(question, candidates=(gold, *rivals, *negatives))
 
 
 def choice_and_fit_loss(
@@ -53,34 +50,9 @@ def choice_and_fit_loss(
     d_logits[:, CHOICE] = chances - is_gold
     # A rival that only respells the gold fits as well as the gold does.
     counts = is_gold | [_differs(c, q.candidates[0]) for q in questions for c in q.candidates]
-    d_logits[:, FIT] = fit_weight * (_sigmoid(logits[:, FIT]) - is_gold) * counts
+    fits = 0.5 + numpy.tanh(logits[:, FIT] / 2) / 2
+    d_logits[:, FIT] = fit_weight * (fits - is_gold) * counts
     return float(-numpy.log(chances[is_gold] + 1e-9).mean()), d_logits / len(questions)
-
-
-def follow_teacher(
-    questions: list[Question], logits: NDArray, d_logits: NDArray, settings: Settings
-) -> None:
-    """Blend into `d_logits` the gradient towards a teacher's logits, where a question has them."""
-    share, end = settings.teacher_weight, 0
-    for question in questions:
-        start, end = end, end + len(question.candidates)
-        taught = dict(zip(question.known, question.taught, strict=False))
-        if len(rows := [i for i, c in enumerate(question.candidates, start) if c in taught]) < 2:
-            continue
-        theirs, ours = (
-            numpy.array([taught[question.candidates[i - start]] for i in rows]),
-            logits[rows],
-        )
-        wanted = numpy.empty_like(ours)
-        wanted[:, CHOICE] = _SOFTENING * (
-            softmax(ours[:, CHOICE] / _SOFTENING) - softmax(theirs[:, CHOICE] / _SOFTENING)
-        )
-        wanted[:, FIT] = settings.fit_weight * (_sigmoid(ours[:, FIT]) - _sigmoid(theirs[:, FIT]))
-        d_logits[rows] += share * (wanted / len(questions) - d_logits[rows])
-
-
-def _sigmoid(logits: NDArray) -> NDArray:
-    return 0.5 + numpy.tanh(logits / 2) / 2
 
 
 def _differs(candidate: str, gold: str) -> bool:

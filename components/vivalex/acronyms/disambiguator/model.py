@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import Any, Literal
 
 from spacy.util import minibatch, registry
@@ -12,7 +12,7 @@ from thinc.types import Floats2d, Ragged
 from ...encoder import Pieces, get_tokenizer
 from ...encoder.devices import is_on_gpu
 from .features import describe, feature_names
-from .questions import INPUTS, Question, all_in_place
+from .questions import INPUTS, Question
 
 CHOICE, FIT = 0, 1
 _FEATURE_WIDTH = 64
@@ -82,7 +82,7 @@ def forward(
 ) -> tuple[Floats2d, Callable]:
     """A Ragged `noise` is added to the input embeddings, whose gradient backpropagation gives."""
     encoder, head, *spelling = model.layers
-    inputs = _pieces(model, questions)
+    inputs = [_pieces(model, question) for question in questions]
     if not is_train and noise is None:
         return _predict(model, questions, inputs), lambda d_logits: []
     batch = [pieces for own in inputs for pieces in own]
@@ -132,20 +132,10 @@ def _key(pieces: Pieces) -> tuple[int, ...]:
     return *pieces.ids, *pieces.marks
 
 
-def _pieces(model: Model, questions: list[Question]) -> list[list[Pieces]]:
-    """The encoder's input for each candidate of each question."""
-    tokenizer, attrs = get_tokenizer(model.layers[0]), model.attrs
-    shown = [
-        (left, question.acronym, right, candidate)
-        for question in questions
-        for left, right in [question.context(attrs["before"], attrs["after"])]
-        for candidate in question.candidates
-    ]
-    if is_on_gpu(model) and attrs["input"] == "in_place":  # one core cannot keep a GPU busy
-        pieces = iter(all_in_place(tokenizer, shown))
-    else:
-        pieces = (INPUTS[attrs["input"]](tokenizer, *each) for each in shown)
-    return [list(islice(pieces, len(question.candidates))) for question in questions]
+def _pieces(model: Model, question: Question) -> list[Pieces]:
+    tokenizer, show = get_tokenizer(model.layers[0]), INPUTS[model.attrs["input"]]
+    left, right = question.context(model.attrs["before"], model.attrs["after"])
+    return [show(tokenizer, left, question.acronym, right, c) for c in question.candidates]
 
 
 def _features(model: Model, questions: list[Question]) -> Floats2d:

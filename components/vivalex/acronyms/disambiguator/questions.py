@@ -10,7 +10,6 @@ from ...encoder import Pieces, boundary_ids
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-TAUGHT = "vivalex_taught"  # the key of `Question.taught` in an example with one acronym
 _REACH, _NEAR = 600, 40
 _MAX_CANDIDATE = 200
 _MAX_PIECES = 480
@@ -31,7 +30,6 @@ class Question:
     candidates: tuple[str, ...]
     known: tuple[str, ...]
     context_scale: int = 1  # multiplies the context that the model reads
-    taught: tuple[tuple[float, float], ...] = ()  # a teacher's logits for each of `known`
 
     @classmethod
     def at(cls, text: str, start: int, end: int, candidates: Sequence[str]) -> Self:
@@ -70,27 +68,10 @@ def in_place(tokenizer: "Tokenizer", left: str, acronym: str, right: str, candid
     """The candidate written where the acronym stood, with its pieces marked."""
     candidate = candidate[:_MAX_CANDIDATE]
     ids, offsets = _encode(tokenizer, left + candidate + right)
-    return _marked(ids, offsets, len(left), len(candidate), boundary_ids(tokenizer))
-
-
-def all_in_place(tokenizer: "Tokenizer", shown: list[tuple[str, str, str, str]]) -> list[Pieces]:
-    """`in_place` with each of the `shown` arguments, on all the processor's cores."""
-    parts = [(left, candidate[:_MAX_CANDIDATE], right) for left, _, right, candidate in shown]
-    texts = [_SURROGATES.sub("?", "".join(each)) for each in parts]
-    encodings = tokenizer.encode_batch(texts, add_special_tokens=False)
-    boundaries = boundary_ids(tokenizer)
-    return [
-        _marked(encoding.ids, encoding.offsets, len(left), len(candidate), boundaries)
-        for encoding, (left, candidate, _) in zip(encodings, parts, strict=True)
-    ]
-
-
-def _marked(
-    ids: list[int], offsets: list[tuple[int, int]], start: int, size: int, bounds: tuple[int, int]
-) -> Pieces:
-    end = start + size
+    start, end = len(left), len(left) + len(candidate)
     marks = [_CANDIDATE * (first < end and last > start) for first, last in offsets]
-    return Pieces([bounds[0], *ids[:_MAX_PIECES], bounds[1]], [0, *marks[:_MAX_PIECES], 0])
+    opening, closing = boundary_ids(tokenizer)
+    return Pieces([opening, *ids[:_MAX_PIECES], closing], [0, *marks[:_MAX_PIECES], 0])
 
 
 def pair(tokenizer: "Tokenizer", left: str, acronym: str, right: str, candidate: str) -> Pieces:

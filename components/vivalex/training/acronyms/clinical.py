@@ -15,7 +15,6 @@ from .examples import Use
 
 _MARGIN = 200
 _SAME_SENSE = 0.85
-_USES_OF_AN_ONLY_SENSE = 2
 
 
 class UseFinder:
@@ -62,32 +61,23 @@ class UseFinder:
         )
 
 
-def cropped(use: Use) -> Use:
-    """The `use` without the text that is too far away to be read."""
-    cut = max(use.start - _MARGIN, 0)
-    text = use.text[cut : use.end + _MARGIN]
-    return use._replace(text=text, start=use.start - cut, end=use.end - cut)
-
-
 def thin_out(uses: Iterable[Use], inventory: Inventory, rng: random.Random) -> list[Use]:
     """Keep more uses of the acronyms that are both common and ambiguous."""
     by_sense = defaultdict(list)
     for use in uses:
         by_sense[use.text[use.start : use.end], use.expansion].append(use)
-    expansions = defaultdict(list)
-    for expansion in sorted({expansion for _, expansion in by_sense}):
-        expansions[squash(expansion)[:1]].append(expansion)
+    expansions = sorted({expansion for _, expansion in by_sense})
     kept = []
     for (acronym, _), own in by_sense.items():
         senses = inventory.senses(acronym)
         if len(senses) > 1:
-            limit = 10 + int(10 * sum(sense.count for sense in senses[1:]) ** 0.6)
+            limit = 2 + int(4 * sum(sense.count for sense in senses[1:]) ** 0.6)
             kept += rng.sample(own, min(len(own), limit))
-        else:
-            # A stranger with the same first letter teaches the model when nothing fits.
-            for use in rng.sample(own, min(len(own), _USES_OF_AN_ONLY_SENSE)):
-                stranger = rng.choice(expansions[squash(use.expansion)[:1]])
-                kept.append(use._replace(candidates=sorted({use.expansion, stranger})))
+        elif rng.random() < 0.4:
+            # A stranger from the same field teaches the model when nothing fits.
+            use = rng.choice(own)
+            strangers = rng.sample(expansions, rng.randrange(2))
+            kept.append(use._replace(candidates=sorted({use.expansion, *strangers})))
     return kept
 
 

@@ -15,7 +15,6 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ...acronyms.disambiguator.neighbours import read_examples
-from ...acronyms.disambiguator.questions import TAUGHT
 from ...schema import ACRONYMS
 from ..corpora.readers import with_gold_spans
 
@@ -29,7 +28,6 @@ class Use(NamedTuple):
     expansion: str
     candidates: list[str]
     lang: str | None = None
-    taught: list[list[float]] | None = None  # a teacher's logits for the sorted candidates
 
 
 def write_uses(uses: Iterable[Use], path: Path) -> None:
@@ -51,8 +49,6 @@ def as_example(nlp: Language, use: Use) -> Example:
     span = doc[int(use.start > 0) :][:1]
     span._.expansion, span._.expansion_candidates = use.expansion, use.candidates
     doc.spans[ACRONYMS] = [span]
-    if use.taught:
-        doc.user_data[TAUGHT] = tuple(map(tuple, use.taught))
     return with_gold_spans(doc)
 
 
@@ -65,20 +61,15 @@ def _by_sense(path: Path) -> list[list[Use]]:
 
 @registry.readers("vivalex.AcronymUses.v1")
 def create_use_reader(
-    sdu: str | None,
-    clinical: str | None,
-    sdu_exponent: float = 1.0,
-    clinical_exponent: float = 1.0,
-    phrases: str | None = None,
-    phrases_per_file: int = 3500,
+    sdu: str | None, clinical: str | None, sdu_exponent: float = 1.0, clinical_exponent: float = 1.0
 ) -> Callable[[Language], Iterator[Example]]:
     """Reads the examples at `sdu` and at `clinical`, either of which may be null.
 
     A pass draws `n ** sdu_exponent` or `n ** clinical_exponent` of a sense's `n` uses, so that rare
-    senses count too, and `phrases_per_file` uses from each file below the folder `phrases`. Train
-    with `max_epochs = -1`, or spaCy keeps the first pass for all epochs.
+    senses count too. Train with `max_epochs = -1`, or spaCy keeps the first pass for all
+    epochs.
     """
-    by_sense, whole = cache(_by_sense), cache(read_uses)
+    by_sense = cache(_by_sense)
 
     def read(nlp: Language) -> Iterator[Example]:
         drawn = [
@@ -87,8 +78,6 @@ def create_use_reader(
             for uses in (by_sense(Path(path)) if path else ())
             for use in random.sample(uses, math.ceil(len(uses) ** exponent))
         ]
-        for uses in map(whole, sorted(Path(phrases).rglob("*.jsonl")) if phrases else ()):
-            drawn += random.sample(uses, min(len(uses), phrases_per_file))
         random.shuffle(drawn)
         return (as_example(nlp, use) for use in drawn)
 
