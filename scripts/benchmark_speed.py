@@ -28,6 +28,7 @@ Runner = Callable[[list[str]], object]
 ACRONYM_COMPONENTS = ["acronym_detector", "acronym_disambiguator"]
 FINDING_COMPONENTS = ["disease_matcher", "living_status", "resistance_marker"]
 ROUNDS = 5
+COLD_TURN = 25  # cases
 WARM_UP_CASES = 500
 
 
@@ -61,12 +62,22 @@ def piped(nlp: spacy.Language, warm_up: list[str]) -> Runner:
     return lambda texts: list(nlp.pipe(texts))
 
 
-def cold_run(nlp: spacy.Language, gold: list[Doc]) -> tuple[float, float]:
-    """The seconds that a pipeline just loaded takes for all the cases, and its mention F1."""
-    texts, start = [doc.text for doc in gold], time.perf_counter()
-    docs = list(nlp.pipe(texts))
-    seconds = time.perf_counter() - start
-    return seconds, score_mentions(map(Example, docs, gold))["living_f"]
+def cold_runs(
+    pipelines: dict[str, spacy.Language], gold: list[Doc]
+) -> dict[str, tuple[float, float]]:
+    """The seconds that each pipeline, just loaded, takes for all the cases, and its mention F1."""
+    seconds = dict.fromkeys(pipelines, 0.0)
+    examples: dict[str, list[Example]] = {name: [] for name in pipelines}
+    for part in minibatch(gold, COLD_TURN):
+        texts = [doc.text for doc in part]
+        for name, nlp in pipelines.items():
+            start = time.perf_counter()
+            docs = list(nlp.pipe(texts))
+            seconds[name] += time.perf_counter() - start
+            examples[name] += map(Example, docs, part)
+    return {
+        name: (seconds[name], score_mentions(own)["living_f"]) for name, own in examples.items()
+    }
 
 
 def time_shares(nlp: spacy.Language, texts: list[str]) -> dict[str, float]:
@@ -103,14 +114,12 @@ def main(
         "whole": vivalex.load(model=model),
         "spacy_ner": spacy.load(ner),
     }
-    cold = {
-        "whole": cold_run(vivalex.load(model=model), gold),
-        "spacy_ner": cold_run(spacy.load(ner), gold),
-    }
+    gc.freeze()  # or one runner would pay for sweeping the objects of all the others
+    cold = cold_runs({"whole": vivalex.load(model=model), "spacy_ner": spacy.load(ner)}, gold)
     runners = {name: piped(nlp, warm_up) for name, nlp in pipelines.items()}
     runners["roberta"] = roberta(tokenizer, layers)
     seconds = dict.fromkeys(runners, 0.0)
-    gc.freeze()  # or one runner would pay for sweeping the objects of all the others
+    gc.freeze()
     # Taking turns gives each the same share of whatever else the machine is doing.
     for part in filter(None, (texts[i::ROUNDS] for i in range(ROUNDS))):
         for name, run in runners.items():
