@@ -5,7 +5,6 @@ import pytest
 import spacy
 
 import vivalex
-from vivalex.acronyms.disambiguator import component
 from vivalex.acronyms.disambiguator.decision import Decision, Use, is_settled
 from vivalex.acronyms.disambiguator.neighbours import NeighbourCounts
 from vivalex.acronyms.disambiguator.questions import Question
@@ -131,7 +130,7 @@ def test_the_model_is_asked_in_bounded_batches_with_the_same_answers(bundled, mo
         sizes.extend([len(inputs)] * (model is pipe.model))
         return predict(model, inputs)
 
-    monkeypatch.setattr(component, "_QUESTIONS_AT_ONCE", 1)
+    monkeypatch.setattr("vivalex.encoder.pipe._INPUTS_AT_ONCE", 1)
     monkeypatch.setattr(type(pipe.model), "predict", counted)
     assert pipe.predict(docs) == together
     assert len(sizes) > 1 and set(sizes) == {1}

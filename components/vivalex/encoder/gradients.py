@@ -82,7 +82,7 @@ def apply_gradients(model: Model, optimizer: Optimizer, clip: float, head_rate: 
 
 
 def _step_together(model: Model, optimizer: Optimizer) -> None:
-    """Update torch's tensors as one: starting kernels for each takes longer than the step."""
+    """Update torch's tensors as one, so that the optimizer starts its kernels only once."""
     import torch
 
     learning = [p for p in _torch_parameters(model) if p.grad is not None]

@@ -53,6 +53,11 @@ class EncoderPipe(SavedState, TrainablePipe):
         """Whether the encoder is an ONNX graph, which needs no torch and cannot be trained."""
         return bool(self._exported_shims())
 
+    @property
+    def inputs_at_once(self) -> int:
+        """The most inputs for one call of the model, which holds all their pieces' vectors."""
+        return _INPUTS_AT_ONCE_ON_GPU if is_on_gpu(self.model) else _INPUTS_AT_ONCE
+
     def get_state(self) -> dict[str, Any]:
         return {"model": self.model.to_bytes()}
 
@@ -77,8 +82,7 @@ class EncoderPipe(SavedState, TrainablePipe):
             together = (place for own in places for place in own)
             places = [sorted(together, key=lambda p: len(plans[p[0]][p[1]].pieces.ids))]
         outputs: list[list[Any]] = [[None] * len(plan) for plan in plans]
-        size = _INPUTS_AT_ONCE_ON_GPU if is_on_gpu(self.model) else _INPUTS_AT_ONCE
-        for batch in (batch for own in places for batch in minibatch(own, size)):
+        for batch in (batch for own in places for batch in minibatch(own, self.inputs_at_once)):
             inputs = [plans[i][j] for i, j in batch]
             output, start = self.model.ops.to_numpy(self.model.predict(inputs)), 0
             for (i, j), count in zip(batch, map(rows, inputs), strict=True):

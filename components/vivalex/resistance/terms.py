@@ -152,10 +152,9 @@ def _plain_roles(folded: str) -> frozenset[str]:
 def _by_shape(words: Words, i: int, roles: set[str]) -> set[str]:
     """The `roles` of word `i`, given what its characters and its neighbours show."""
     word, following = words.folded[i], words.words[i + 1 : i + 3]
-    is_in_number = word in _IN_NUMBERS and words.is_glued(i + 1) and following[0][0].isdigit()
-    if word[:1].isdigit() or is_in_number:
+    if word in _IN_NUMBERS and words.is_glued(i + 1) and following[0][0].isdigit():
         return roles | {"number"}
-    if word in _SIGNS:
-        return roles | {_SIGNS[word]}
+    if plain := _plain_roles(word):
+        return roles | plain
     is_initial = len(word) == 1 and following[:1] == ["."] and following[-1].islower()
     return set() if is_initial and words.words[i].isupper() else roles  # the S of S. aureus

@@ -105,8 +105,7 @@ class AcronymDetector(SavedState, HasInventory, Pipe):
             definitions = DefinitionFinder(text, finder.grammar, self.inventory).find()
         places = finder.find(words, definitions)
         scope = Scope(definitions)
-        if self.definitions:
-            terms = finder.terms.find(words, places)
+        if self.definitions and (terms := finder.terms.find(words, places)):
             scope = Scope([*definitions, *(t for t in terms if not scope.at(t.short, 0))])
         given = list(doc.spans.get(ACRONYMS, ()))
         taken = {index for span in given for index in range(span.start, span.end)}

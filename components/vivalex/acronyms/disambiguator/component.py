@@ -17,7 +17,6 @@ from spacy.util import minibatch
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...encoder import DEFAULT_ENCODER
-from ...encoder.devices import is_on_gpu
 from ...encoder.gradients import keep_child_gradients
 from ...encoder.pipe import EncoderPipe
 from ...errors import VivalexError
@@ -37,9 +36,6 @@ from .settings import Settings, Weights
 from .spelt_out import SpeltOut, WordPairs
 
 _MAX_SENSES = 12
-# The model holds the vectors of every piece that it is asked about together.
-_QUESTIONS_AT_ONCE = 128
-_QUESTIONS_AT_ONCE_ON_GPU = 1024
 
 
 @Language.factory(
@@ -200,11 +196,10 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
         return (each.answers([next(logits) for _ in each.questions]) for each in decisions)
 
     def _logits(self, questions: list[Question]) -> Iterator[NDArray]:
-        size = _QUESTIONS_AT_ONCE_ON_GPU if is_on_gpu(self.model) else _QUESTIONS_AT_ONCE
         # The model reads an input once a batch, so questions that may share one stay together.
         order = sorted(range(len(questions)), key=lambda i: _likeness(questions[i]))
         found: dict[int, NDArray] = {}
-        for places in minibatch(order, size):
+        for places in minibatch(order, self.inputs_at_once):
             batch = [questions[i] for i in places]
             logits = self.model.ops.to_numpy(self.model.predict(batch)).astype("float64")
             ends = list(accumulate(len(question.candidates) for question in batch[:-1]))
