@@ -86,7 +86,6 @@ def make_acronym_disambiguator(
     clip: float,
     head_rate: float,
     cue_weight: float = 1.0,
-    wide_share: float = 0.0,
 ) -> "AcronymDisambiguator":
     """Choose a sense for each span in `doc.spans["acronyms"]` that the text does not define.
 
@@ -110,7 +109,6 @@ def make_acronym_disambiguator(
     clip: The limit on the global gradient norm.
     head_rate: The head's learning rate, as a multiple of the backbone's.
     cue_weight: The weight of the listed words that point to a sense.
-    wide_share: The share of training examples that the model reads with twice the context.
     """
     given = locals()
     settings = Settings(**{key: given[key] for key in asdict(Settings())})

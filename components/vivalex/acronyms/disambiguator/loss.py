@@ -37,10 +37,7 @@ def sample_candidates(
     missing = max(settings.pad_to - 1 - len(rivals), 0)
     drawn = random.sample(pool, min(len(pool), missing + len(question.known)))
     negatives = [expansion for expansion in drawn if expansion not in question.known][:missing]
-    is_wide = settings.wide_share and random.random() < settings.wide_share
-    return replace(
-        question, candidates=(gold, *rivals, *negatives), context_scale=1 + bool(is_wide)
-    )
+    return replace(question, candidates=(gold, *rivals, *negatives))
 
 
 def choice_and_fit_loss(

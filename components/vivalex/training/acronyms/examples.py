@@ -61,24 +61,15 @@ def _by_sense(path: Path) -> list[list[Use]]:
 
 @registry.readers("vivalex.AcronymUses.v1")
 def create_use_reader(
-    sdu: str | None,
-    clinical: str | None,
-    sdu_exponent: float = 1.0,
-    clinical_exponent: float = 1.0,
-    sdu_phrases: str | None = None,
-    clinical_phrases: str | None = None,
-    sdu_phrase_count: int = 8000,
-    clinical_phrase_count: int = 4000,
+    sdu: str | None, clinical: str | None, sdu_exponent: float = 1.0, clinical_exponent: float = 1.0
 ) -> Callable[[Language], Iterator[Example]]:
     """Reads the examples at `sdu` and at `clinical`, either of which may be null.
 
     A pass draws `n ** sdu_exponent` or `n ** clinical_exponent` of a sense's `n` uses, so that rare
-    senses count too. It draws `sdu_phrase_count` more from each file in the folder `sdu_phrases`,
-    and `clinical_phrase_count` from each in `clinical_phrases`. Train with `max_epochs = -1`, or
-    spaCy keeps the first pass for all epochs.
+    senses count too. Train with `max_epochs = -1`, or spaCy keeps the first pass for all
+    epochs.
     """
-    by_sense, whole = cache(_by_sense), cache(read_uses)
-    phrases = (sdu_phrases, sdu_phrase_count), (clinical_phrases, clinical_phrase_count)
+    by_sense = cache(_by_sense)
 
     def read(nlp: Language) -> Iterator[Example]:
         drawn = [
@@ -87,9 +78,6 @@ def create_use_reader(
             for uses in (by_sense(Path(path)) if path else ())
             for use in random.sample(uses, math.ceil(len(uses) ** exponent))
         ]
-        for folder, count in phrases:
-            for uses in map(whole, sorted(Path(folder).glob("*.jsonl")) if folder else ()):
-                drawn += random.sample(uses, min(len(uses), count))
         random.shuffle(drawn)
         return (as_example(nlp, use) for use in drawn)
 
