@@ -14,10 +14,16 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "docs" / "figures.md"]
 
 
-@pytest.mark.parametrize("name", ["vivalex_sm", "notes", "speed", "scaling", "export_cost"])
+@pytest.mark.parametrize("name", ["vivalex_sm", "notes", "speed", "scaling"])
 def test_the_metrics_come_from_the_bundle(name):
     metrics = json.loads((ROOT / "metrics" / f"{name}.json").read_bytes())
     assert metrics["pipeline_sha256"] == pipeline_hash(BUNDLED)
+
+
+@pytest.mark.parametrize("network", ["species_ner", "acronym_disambiguator"])
+def test_the_cost_of_export_is_that_of_the_bundled_network(network):
+    metrics = json.loads((ROOT / "metrics" / "export_cost.json").read_bytes())
+    assert metrics["network_sha256"][network] == pipeline_hash(BUNDLED, network)
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

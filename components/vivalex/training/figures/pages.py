@@ -18,10 +18,15 @@ _COMMENT = re.compile(r"<!-- (.*?) -->")
 _NUMBER = re.compile(r"\d[\d,]*(?:\.(\d+))?")
 
 
-def pipeline_hash(model: str | Path | None) -> str:
-    """The SHA-256 of the weights and lists in the folder `model`, by default the bundle's."""
+def pipeline_hash(model: str | Path | None, component: str = "*") -> str:
+    """The SHA-256 of the weights and lists in the folder `model`, by default the bundle's.
+
+    With a `component`'s name, of that one's alone.
+    """
     digest, folder = hashlib.sha256(), Path(model or BUNDLED)
-    for path in sorted([*folder.glob("*/state"), *folder.glob("*/lists.json")]):
+    for path in sorted(
+        [*folder.glob(f"{component}/state"), *folder.glob(f"{component}/lists.json")]
+    ):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
