@@ -275,6 +275,7 @@ commands:
         python scripts/train.py configs/acronyms.cfg training/acronyms --gpu ${vars.gpu}
         --paths.train corpus/clinical/fit.jsonl --paths.dev corpus/clinical/tune.jsonl
         --paths.neighbours corpus/clinical/neighbours.jsonl
+        --paths.sdu_phrases corpus/sdu/phrases --paths.clinical_phrases corpus/clinical/phrases
         --paths.sdu_train corpus/sdu/fit --paths.sdu_dev corpus/sdu/tune
         --paths.backbone training/backbones/acronyms ${vars.acronym_options}
     deps: [configs/acronyms.cfg, corpus/clinical, corpus/sdu, training/backbones/acronyms]
@@ -391,6 +392,7 @@ commands:
         python scripts/train.py configs/acronyms.cfg training/large/acronyms --large --gpu ${vars.gpu}
         --paths.train corpus/clinical/fit.jsonl --paths.dev corpus/clinical/tune.jsonl
         --paths.neighbours corpus/clinical/neighbours.jsonl --paths.backbone ${vars.large_backbone}
+        --paths.sdu_phrases corpus/sdu/phrases --paths.clinical_phrases corpus/clinical/phrases
         --paths.sdu_train corpus/sdu/fit --paths.sdu_dev corpus/sdu/tune ${vars.acronym_options}
     deps: [configs, "${vars.cases}/train", corpus/more, corpus/clinical, corpus/sdu, corpus/names.tsv]
     outputs: [training/large/species, training/large/status, training/large/acronyms]

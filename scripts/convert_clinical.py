@@ -16,10 +16,13 @@ from vivalex.acronyms.inventory import Inventory
 from vivalex.lang import LANGUAGES
 from vivalex.training.acronyms.clinical import UseFinder, for_neighbours, thin_out
 from vivalex.training.acronyms.examples import Use, write_uses
+from vivalex.training.acronyms.phrases import phrase_uses
 from vivalex.training.corpora.archive import Archive
 from vivalex.training.corpora.livingner import is_held_out
 from vivalex.training.corpora.translations import translated_texts
 from vivalex.training.script import run_script
+
+PARAGRAPHS, SHORTEST_PARAGRAPH = 9000, 40  # of each language, to take phrases from
 
 
 def collect(texts: Iterable[tuple[str, str]], lang: str) -> dict[str, list[Use]]:
@@ -33,24 +36,35 @@ def collect(texts: Iterable[tuple[str, str]], lang: str) -> dict[str, list[Use]]
     return parts
 
 
+def paragraphs(texts: dict[str, str], rng: random.Random) -> list[str]:
+    lines = (line for name in texts if not is_held_out(name) for line in texts[name].splitlines())
+    long = [line for line in lines if len(line) > SHORTEST_PARAGRAPH]
+    return rng.sample(long, min(len(long), PARAGRAPHS))
+
+
 def main(
     unlabelled: Path, output: Path, lang: str = "es", translations: list[Path] | None = None
 ) -> None:
     """The first of --translations that exists gives English and French examples to fit."""
     inventory, rng = Inventory.shipped(lang), random.Random(0)
-    parts = collect(((row["id"], row["text"]) for row in srsly.read_jsonl(unlabelled)), lang)
+    texts = {lang: {row["id"]: row["text"] for row in srsly.read_jsonl(unlabelled)}}
+    parts = collect(texts[lang].items(), lang)
     parts["neighbours"] = for_neighbours(parts["fit"], rng)
     tune = [use for use in thin_out(parts["tune"], inventory, rng) if len(use.candidates) > 1]
     parts["tune"] = rng.sample(tune, min(len(tune), 500))
     parts["fit"] = thin_out(parts["fit"], inventory, rng)
     if archive := next(filter(Path.exists, translations or ()), None):
         for other in (other for other in LANGUAGES if other != lang):
-            uses = collect(translated_texts(Archive(archive), other).items(), other)["fit"]
+            texts[other] = translated_texts(Archive(archive), other)
+            uses = collect(texts[other].items(), other)["fit"]
             parts["neighbours"] += for_neighbours(uses, rng)
             parts["fit"] += thin_out(uses, Inventory.shipped(other), rng)
     for name in ("fit", "tune", "neighbours", "calibration", "real"):
         write_uses(parts[name], output / f"{name}.jsonl")
         print(f"{name}: {len(parts[name])} uses")
+    for language, own in texts.items():
+        phrases = phrase_uses(paragraphs(own, rng), language, rng)
+        write_uses(phrases, output / "phrases" / f"{language}.jsonl")
 
 
 if __name__ == "__main__":

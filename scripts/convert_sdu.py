@@ -14,7 +14,6 @@ from vivalex.training.corpora.sdu import TRACKS, read_track
 from vivalex.training.script import run_script
 
 TUNE_ROWS_PER_SENSE = 3
-PHRASES_PER_TRACK = 3500
 
 
 def main(archive_path: Path, output: Path, sdu: str = "true") -> None:
@@ -38,8 +37,7 @@ def main(archive_path: Path, output: Path, sdu: str = "true") -> None:
         for part, chosen in parts.items():
             write_uses(gold_uses(chosen, dictionary), output / part / f"{track}.jsonl")
         phrases = list(phrase_uses((row["sentence"] for row in fit), lang, rng))
-        phrases = rng.sample(phrases, min(len(phrases), PHRASES_PER_TRACK))
-        write_uses(phrases, output / "fit" / f"{track}_phrases.jsonl")
+        write_uses(phrases, output / "phrases" / f"{track}.jsonl")
         print(f"{track}: {len(fit)} rows and {len(phrases)} phrases to fit, {len(tune)} to tune")
 
 

@@ -29,7 +29,7 @@ from ..inventory import HasInventory, Sense
 from .cues import Cues
 from .decision import MIN_PRIOR, NO_ANSWER, Answer, Decision, Use, is_settled
 from .features import feature_names
-from .loss import choice_and_fit_loss, resist_perturbation, sample_candidates
+from .loss import RIVALS_MAY_FIT, choice_and_fit_loss, resist_perturbation, sample_candidates
 from .neighbours import NeighbourCounts, read_examples
 from .questions import Question
 from .settings import Settings, Weights
@@ -86,6 +86,7 @@ def make_acronym_disambiguator(
     clip: float,
     head_rate: float,
     cue_weight: float = 1.0,
+    wide_share: float = 0.0,
 ) -> "AcronymDisambiguator":
     """Choose a sense for each span in `doc.spans["acronyms"]` that the text does not define.
 
@@ -109,6 +110,7 @@ def make_acronym_disambiguator(
     clip: The limit on the global gradient norm.
     head_rate: The head's learning rate, as a multiple of the backbone's.
     cue_weight: The weight of the listed words that point to a sense.
+    wide_share: The share of training examples that the model reads with twice the context.
     """
     given = locals()
     settings = Settings(**{key: given[key] for key in asdict(Settings())})
@@ -265,11 +267,9 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
 
     def _gold_questions(self, doc: Doc) -> list[tuple[Question, str]]:
         text, spans = doc.text, doc.spans.get(ACRONYMS, ())
-        return [
-            (_question(text, s, self._senses(text, s)), s._.expansion)
-            for s in spans
-            if s._.expansion
-        ]
+        teaches_fit = not doc.user_data.get(RIVALS_MAY_FIT)
+        asked = ((_question(text, s, self._senses(text, s)), s._.expansion) for s in spans)
+        return [(replace(q, teaches_fit=teaches_fit), gold) for q, gold in asked if gold]
 
     def finish_update(self, sgd: Optimizer) -> None:
         """Take one step with the optimizer `sgd`."""

@@ -19,6 +19,7 @@ from .settings import Settings
 
 _START_NOISE = 1e-5
 _SAME_SENSE = 0.7
+RIVALS_MAY_FIT = "rivals_may_fit"  # in a reference's `user_data`: it teaches the choice alone
 
 
 def softmax(logits: NDArray) -> NDArray:
@@ -37,7 +38,10 @@ def sample_candidates(
     missing = max(settings.pad_to - 1 - len(rivals), 0)
     drawn = random.sample(pool, min(len(pool), missing + len(question.known)))
     negatives = [expansion for expansion in drawn if expansion not in question.known][:missing]
-    return replace(question, candidates=(gold, *rivals, *negatives))
+    is_wide = settings.wide_share and random.random() < settings.wide_share
+    return replace(
+        question, candidates=(gold, *rivals, *negatives), context_scale=1 + bool(is_wide)
+    )
 
 
 def choice_and_fit_loss(
@@ -50,6 +54,7 @@ def choice_and_fit_loss(
     d_logits[:, CHOICE] = chances - is_gold
     # A rival that only respells the gold fits as well as the gold does.
     counts = is_gold | [_differs(c, q.candidates[0]) for q in questions for c in q.candidates]
+    counts &= [q.teaches_fit for q in questions for _ in q.candidates]
     fits = 0.5 + numpy.tanh(logits[:, FIT] / 2) / 2
     d_logits[:, FIT] = fit_weight * (fits - is_gold) * counts
     return float(-numpy.log(chances[is_gold] + 1e-9).mean()), d_logits / len(questions)

@@ -30,6 +30,7 @@ class Question:
     candidates: tuple[str, ...]
     known: tuple[str, ...]
     context_scale: int = 1  # multiplies the context that the model reads
+    teaches_fit: bool = True  # false where a wrong candidate may well fit the context
 
     @classmethod
     def at(cls, text: str, start: int, end: int, candidates: Sequence[str]) -> Self:

@@ -29,6 +29,7 @@ class Settings:
     clip: float = 1.0
     head_rate: float = 10.0
     cue_weight: float = 1.0
+    wide_share: float = 0.0
 
 
 @dataclass(frozen=True)

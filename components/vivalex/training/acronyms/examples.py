@@ -14,9 +14,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
+from ...acronyms.disambiguator.loss import RIVALS_MAY_FIT
 from ...acronyms.disambiguator.neighbours import read_examples
+from ...lang import DEFAULT_LANGUAGE
 from ...schema import ACRONYMS
 from ..corpora.readers import with_gold_spans
+from .jotting import jotted
 
 
 class Use(NamedTuple):
@@ -41,7 +44,7 @@ def read_uses(path: Path) -> list[Use]:
     return [Use(**row) for row in read_examples(path)]
 
 
-def as_example(nlp: Language, use: Use) -> Example:
+def as_example(nlp: Language, use: Use, rivals_may_fit: bool = False) -> Example:
     """The acronym is a token of its own, even where the text glues it to a word."""
     parts = use.text[: use.start], use.text[use.start : use.end], use.text[use.end :]
     words = [part for part in parts if part]
@@ -49,6 +52,7 @@ def as_example(nlp: Language, use: Use) -> Example:
     span = doc[int(use.start > 0) :][:1]
     span._.expansion, span._.expansion_candidates = use.expansion, use.candidates
     doc.spans[ACRONYMS] = [span]
+    doc.user_data[RIVALS_MAY_FIT] = rivals_may_fit
     return with_gold_spans(doc)
 
 
@@ -59,26 +63,48 @@ def _by_sense(path: Path) -> list[list[Use]]:
     return list(groups.values())
 
 
+def _jotted(use: Use, lang: str | None) -> Use:
+    before, after = jotted(use.text[: use.start], use.text[use.end :], lang or DEFAULT_LANGUAGE)
+    start = before + use.text[use.start : use.end]
+    return use._replace(text=start + after, start=len(before), end=len(start))
+
+
 @registry.readers("vivalex.AcronymUses.v1")
 def create_use_reader(
-    sdu: str | None, clinical: str | None, sdu_exponent: float = 1.0, clinical_exponent: float = 1.0
+    sdu: str | None,
+    clinical: str | None,
+    sdu_exponent: float = 1.0,
+    clinical_exponent: float = 1.0,
+    sdu_phrases: str | None = None,
+    clinical_phrases: str | None = None,
+    sdu_phrase_count: int = 8000,
+    clinical_phrase_count: int = 4000,
+    jotted_share: float = 0.0,
 ) -> Callable[[Language], Iterator[Example]]:
     """Reads the examples at `sdu` and at `clinical`, either of which may be null.
 
     A pass draws `n ** sdu_exponent` or `n ** clinical_exponent` of a sense's `n` uses, so that rare
-    senses count too. Train with `max_epochs = -1`, or spaCy keeps the first pass for all
-    epochs.
+    senses count too. It draws `sdu_phrase_count` more from each file in the folder `sdu_phrases`,
+    and `clinical_phrase_count` from each in `clinical_phrases`. It rewrites `jotted_share` of the
+    clinical uses in a ward's clipped style. Train with `max_epochs = -1`, or spaCy keeps the first
+    pass for all epochs.
     """
-    by_sense = cache(_by_sense)
+    by_sense, whole = cache(_by_sense), cache(read_uses)
+    phrases = (sdu_phrases, sdu_phrase_count), (clinical_phrases, clinical_phrase_count)
+
+    def draw(path: str | None, exponent: float) -> Iterator[Use]:
+        for uses in by_sense(Path(path)) if path else ():
+            yield from random.sample(uses, math.ceil(len(uses) ** exponent))
 
     def read(nlp: Language) -> Iterator[Example]:
-        drawn = [
-            use
-            for path, exponent in ((sdu, sdu_exponent), (clinical, clinical_exponent))
-            for uses in (by_sense(Path(path)) if path else ())
-            for use in random.sample(uses, math.ceil(len(uses) ** exponent))
-        ]
+        drawn = [(use, False) for use in draw(sdu, sdu_exponent)]
+        for use in draw(clinical, clinical_exponent):
+            is_jotted = jotted_share and random.random() < jotted_share
+            drawn.append((_jotted(use, use.lang or nlp.lang) if is_jotted else use, False))
+        for folder, count in phrases:
+            for uses in map(whole, sorted(Path(folder).glob("*.jsonl")) if folder else ()):
+                drawn += ((use, True) for use in random.sample(uses, min(len(uses), count)))
         random.shuffle(drawn)
-        return (as_example(nlp, use) for use in drawn)
+        return (as_example(nlp, use, rivals_may_fit) for use, rivals_may_fit in drawn)
 
     return read
