@@ -71,7 +71,7 @@ def _recurring(sentences: Iterable[str], lang: str) -> dict[str, list[_Wording]]
             wording = phrases[_acronym(words), stems].setdefault(text, _Wording(text, stems))
             wording.places.append((sentence, start))
             wording.words_before.add(_last_word(sentence[:start]))
-    by_acronym = defaultdict(list)
+    by_acronym: dict[str, list[_Wording]] = defaultdict(list)
     for (acronym, _), wordings in phrases.items():
         if sum(len(wording.places) for wording in wordings.values()) > 1:
             by_acronym[acronym] += wordings.values()
