@@ -266,10 +266,10 @@ class AcronymDisambiguator(EncoderPipe, HasInventory):
         return loss, ops.asarray2f(d_logits)
 
     def _gold_questions(self, doc: Doc) -> list[tuple[Question, str]]:
-        text, spans = doc.text, doc.spans.get(ACRONYMS, ())
-        teaches_fit = not doc.user_data.get(RIVALS_MAY_FIT)
-        asked = ((_question(text, s, self._senses(text, s)), s._.expansion) for s in spans)
-        return [(replace(q, teaches_fit=teaches_fit), gold) for q, gold in asked if gold]
+        text, teaches_fit = doc.text, not doc.user_data.get(RIVALS_MAY_FIT)
+        labelled = (span for span in doc.spans.get(ACRONYMS, ()) if span._.expansion)
+        asked = ((_question(text, s, self._senses(text, s)), s._.expansion) for s in labelled)
+        return [(replace(question, teaches_fit=teaches_fit), gold) for question, gold in asked]
 
     def finish_update(self, sgd: Optimizer) -> None:
         """Take one step with the optimizer `sgd`."""

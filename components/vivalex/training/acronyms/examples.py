@@ -63,10 +63,10 @@ def _by_sense(path: Path) -> list[list[Use]]:
     return list(groups.values())
 
 
-def _jotted(use: Use, lang: str | None) -> Use:
-    before, after = jotted(use.text[: use.start], use.text[use.end :], lang or DEFAULT_LANGUAGE)
-    start = before + use.text[use.start : use.end]
-    return use._replace(text=start + after, start=len(before), end=len(start))
+def _jotted(use: Use, nlp: Language) -> Use:
+    lang, acronym = use.lang or nlp.lang or DEFAULT_LANGUAGE, use.text[use.start : use.end]
+    before, after = jotted(use.text[: use.start], use.text[use.end :], lang)
+    return use._replace(text=before + acronym + after, start=len(before), end=len(before + acronym))
 
 
 @registry.readers("vivalex.AcronymUses.v1")
@@ -100,7 +100,7 @@ def create_use_reader(
         drawn = [(use, False) for use in draw(sdu, sdu_exponent)]
         for use in draw(clinical, clinical_exponent):
             is_jotted = jotted_share and random.random() < jotted_share
-            drawn.append((_jotted(use, use.lang or nlp.lang) if is_jotted else use, False))
+            drawn.append((_jotted(use, nlp) if is_jotted else use, False))
         for folder, count in phrases:
             for uses in map(whole, sorted(Path(folder).glob("*.jsonl")) if folder else ()):
                 drawn += ((use, True) for use in random.sample(uses, min(len(uses), count)))
