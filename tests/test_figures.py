@@ -26,6 +26,16 @@ def test_the_cost_of_export_is_that_of_the_bundled_network(network):
     assert metrics["network_sha256"][network] == pipeline_hash(BUNDLED, network)
 
 
+def test_the_cost_of_export_starts_from_the_whole_bundles_scores():
+    cost, whole = (
+        json.loads((ROOT / "metrics" / f"{name}.json").read_bytes())
+        for name in ("export_cost", "vivalex_sm")
+    )
+    species = whole["species"]["dev"]["vivalex"]
+    sdu = {f"sdu_{track}": row["vivalex_f1"] for track, row in whole["sdu"].items()}
+    assert cost["exported"] == {"ner": species["ner"], "link": species["link"], **sdu}
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_a_page_agrees_with_the_metrics(path):
     page = path.read_text("utf-8")
